@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(Cloche VERSION 0.1.0 LANGUAGES C)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(CompilerOptions)
+include(CTest)
+include(GNUInstallDirs)
+include(UnitTests)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# The command finds its workers beside itself.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/sandbox/CMakeLists.txt")
+    add_subdirectory(sandbox)
+endif()

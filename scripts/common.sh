@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Shared by the other scripts: moves to the project's root and installs what is missing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# need_packages NAME...: installs the Debian or Ubuntu packages that are absent, saying so first.
+need_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu; see that the equivalents of these are installed: $*" >&2
+        return
+    fi
+    local name missing=() sudo=()
+    for name in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null) == installed* ]] ||
+            missing+=("$name")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing missing packages: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        sudo=(sudo)
+    fi
+    local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    "${apt[@]}" update >&2
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_conda_program PROGRAM PACKAGE: puts on PATH a program that Debian 12 does not package.
+need_conda_program() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cloche/$2
+    command -v "$1" >/dev/null && return
+    if [[ ! -x $prefix/bin/$1 ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "Install $1, or micromamba so that this script can take it from conda-forge." >&2
+            return 1
+        fi
+        echo "Installing $2 from conda-forge into $prefix" >&2
+        micromamba create -y -q -p "$prefix" -c conda-forge "$2" >&2
+    fi
+    PATH=$PATH:$prefix/bin
+}
