@@ -1,0 +1,136 @@
+/* sandbox/job.c - the names in a job, and their checks. */
+#include "sandbox/job.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_NAME_BYTES = 1024,
+    MAX_PART_BYTES = 255,
+    MAX_NAME_PARTS = 32,
+};
+
+static const char *const engine_names[] = {
+    [ENGINE_AUTO] = "auto",
+    [ENGINE_NATIVE] = "native",
+    [ENGINE_CPYTHON] = "cpython",
+};
+
+const char *engine_name(Engine engine)
+{
+    return engine_names[engine];
+}
+
+bool engine_parse(const char *name, Engine *engine)
+{
+    for (size_t i = 0; i < sizeof engine_names / sizeof *engine_names; i++) {
+        if (strcmp(name, engine_names[i]) == 0) {
+            *engine = (Engine)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *job_filename(const Job *job)
+{
+    return job->filename ? job->filename : JOB_DEFAULT_FILENAME;
+}
+
+const char *job_file_name_problem(const char *name)
+{
+    if (name[0] == '\0')
+        return "must not be empty";
+    if (name[0] == '/')
+        return "must be relative to the run's folder";
+    if (strlen(name) > MAX_NAME_BYTES)
+        return "must be at most 1024 bytes long";
+    for (int parts = 1;; parts++) {
+        Bytes part = { name, strcspn(name, "/") };
+        if (bytes_equal(part, bytes_of("..")))
+            return "must not contain '..'";
+        if (part.size == 0 || bytes_equal(part, bytes_of(".")))
+            return "must not have an empty or '.' part between slashes";
+        if (part.size > MAX_PART_BYTES)
+            return "must have at most 255 bytes between slashes";
+        if (parts > MAX_NAME_PARTS)
+            return "must be at most 32 folders deep";
+        if (name[part.size] == '\0')
+            return NULL;
+        name += part.size + 1;
+    }
+}
+
+static bool check_name(const char *field, const char *name, char *problem, size_t problem_size)
+{
+    const char *reason = job_file_name_problem(name);
+    if (reason)
+        (void)snprintf(problem, problem_size, "%s: the name '%s' %s", field, name, reason);
+    return !reason;
+}
+
+static int path_rank(char c)
+{
+    return c == '/' ? 1 : 2 * (unsigned char)c;
+}
+
+/* Sorts '/' first, so that "a/b" comes straight after "a". */
+static int compare_paths(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left;
+    const char *b = *(const char *const *)right;
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return path_rank(*a) - path_rank(*b);
+}
+
+static bool check_collisions(const Job *job, char *problem, size_t problem_size)
+{
+    const char **names = calloc(job->file_count + 2, sizeof *names);
+    if (!names) {
+        (void)snprintf(problem, problem_size, "files: too many to check; send fewer");
+        return false;
+    }
+    size_t count = 0;
+    names[count++] = job_filename(job);
+    if (job->harness.size)
+        names[count++] = JOB_HARNESS_FILENAME;
+    for (size_t i = 0; i < job->file_count; i++)
+        names[count++] = job->files[i].name;
+    qsort(names, count, sizeof *names, compare_paths);
+
+    bool clear = true;
+    for (size_t i = 1; i < count && clear; i++) {
+        size_t length = strlen(names[i - 1]);
+        clear = strncmp(names[i - 1], names[i], length) != 0 ||
+                (names[i][length] != '\0' && names[i][length] != '/');
+        if (!clear)
+            (void)snprintf(problem, problem_size,
+                           "files: '%s' collides with the file '%s'; rename one", names[i],
+                           names[i - 1]);
+    }
+    free(names);
+    return clear;
+}
+
+bool job_check(const Job *job, char *problem, size_t problem_size)
+{
+    const Limits *limits = &job->limits;
+    if (!limits->cpu_ms || !limits->wall_ms || !limits->memory_mb || !limits->output_kb ||
+        !limits->recursion) {
+        (void)snprintf(problem, problem_size, "limits: each must be at least 1");
+        return false;
+    }
+    if (!check_name("filename", job_filename(job), problem, problem_size))
+        return false;
+    for (size_t i = 0; i < job->file_count; i++)
+        if (!check_name("files", job->files[i].name, problem, problem_size))
+            return false;
+    for (size_t i = 0; i < job->collect_count; i++)
+        if (!check_name("collect", job->collect[i], problem, problem_size))
+            return false;
+    return (job->file_count == 0 && job->harness.size == 0) ||
+           check_collisions(job, problem, problem_size);
+}

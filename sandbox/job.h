@@ -1,0 +1,64 @@
+/* sandbox/job.h - one program to run. A Job is plain data and owns none of what it points to. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sandbox/bytes.h"
+
+#define JOB_DEFAULT_FILENAME "main.py"
+#define JOB_HARNESS_FILENAME "_harness.py"
+
+typedef enum {
+    ENGINE_AUTO, /* native, then cpython if native meets something that it lacks */
+    ENGINE_NATIVE,
+    ENGINE_CPYTHON,
+} Engine;
+
+/* All but `steps` must be positive: defaults and ceilings are the caller's business. */
+typedef struct {
+    uint32_t cpu_ms;
+    uint32_t wall_ms;
+    uint32_t memory_mb;
+    uint32_t output_kb; /* stdout and stderr together */
+    uint32_t recursion; /* ceiling on sys.setrecursionlimit */
+    uint64_t steps;     /* 0 for none; otherwise the job runs on native, with no fallback */
+} Limits;
+
+typedef struct {
+    const char *name; /* relative to the run's folder */
+    Bytes content;
+} NamedFile;
+
+typedef struct {
+    Bytes code;
+    const char *filename; /* NULL for JOB_DEFAULT_FILENAME */
+    /* If not empty, this source runs as __main__ and the program is only a file that it may
+     * import. The error's frames and line still describe the program, and a SyntaxError from
+     * importing the program is still RUN_SYNTAX_ERROR. */
+    Bytes harness;
+    Bytes input;       /* stdin */
+    const Bytes *args; /* sys.argv[1:] */
+    size_t arg_count;
+    const NamedFile *files;
+    size_t file_count;
+    const char *const *collect; /* names of the files to bring back */
+    size_t collect_count;
+    Engine engine;
+    const char *python; /* "3.11" or "3.11.2"; NULL for the default */
+    bool has_seed;
+    int64_t seed; /* as random.seed(seed); without it each run has fresh entropy */
+    Limits limits;
+} Job;
+
+const char *engine_name(Engine engine);
+bool engine_parse(const char *name, Engine *engine);
+
+const char *job_filename(const Job *job);
+
+/* NULL if `name` can name a file inside a run's folder. Otherwise why not, as a static phrase
+ * that follows the name: "must not contain '..'". */
+const char *job_file_name_problem(const char *name);
+
+/* Checks every name in the job, and that no two files collide (the same name, or one as the
+ * other's folder). On false, `problem` holds a sentence that starts with the field at fault. */
+bool job_check(const Job *job, char *problem, size_t problem_size);

@@ -1,0 +1,135 @@
+/* sandbox/pool.h - runs jobs in sandboxed workers: job in, result out.
+ *
+ * A pool owns one thread, which schedules, watches and reaps, and another that removes scratch
+ * folders. Both block all signals. Every function here may be called from any thread. The pool's
+ * zygotes are children of the calling process, which must not reap them (no wait(-1)). */
+#pragma once
+#include "sandbox/job.h"
+#include "sandbox/result.h"
+
+typedef struct Pool Pool;
+typedef struct Share Share;
+
+typedef enum {
+    POOL_LOG_INFO,
+    POOL_LOG_ERROR,
+} PoolLogLevel;
+
+/* A zero or NULL field takes the default in brackets. Strings are copied. */
+typedef struct {
+    unsigned workers;          /* runs using a CPU at once [the cores that the cgroup allows] */
+    unsigned sleepers;         /* further runs that may be asleep [8 a worker, at least 32] */
+    unsigned spares;           /* workers forked ahead, for each engine [workers + 1] */
+    unsigned queue_length;     /* jobs waiting, over all shares [1024] */
+    unsigned queue_timeout_ms; /* longest wait for a slot [30000] */
+    unsigned memory_budget_mb; /* sum of memory_mb over runs in progress [3/4 of the cgroup's] */
+    unsigned scratch_mb;       /* bytes a run may add to its folder [32] */
+    unsigned scratch_files;    /* files and folders a run may add [1024] */
+    unsigned threads;          /* threads a run may have at once [64] */
+    unsigned zygote_runs;      /* forks before a zygote is replaced by a fresh one [20000] */
+    const char *scratch_dir;   /* where scratch folders go [$TMPDIR, or /tmp] */
+    const char *worker_dir;    /* holds cloche-native and cloche-cpython [beside this program] */
+    const char *user;          /* name or uid that workers take when we are root ["nobody"] */
+    const char *preload;       /* more modules for CPython to preload; commas or spaces between */
+    const char *read_paths;    /* more folders that CPython runs may read; colons between */
+    const char *extra_pythons; /* more CPython worker executables; colons between */
+    bool disable_native;
+    bool disable_cpython;
+    /* Told of engines that are disabled, and of zygotes that die. Called on any thread. */
+    void (*log)(void *context, PoolLogLevel level, const char *message);
+    void *log_context;
+} PoolOptions;
+
+/* Starts every engine and waits until each has locked down a worker or has failed to. An engine
+ * that fails is logged and disabled. With none left: NULL, and `error` says why. */
+Pool *pool_create(const PoolOptions *options, char *error, size_t error_size);
+
+/* Refuses new jobs and waits up to `grace_ms` for the accepted ones; then cancels the rest.
+ * On return every callback has returned. May be called more than once, but not from a callback. */
+void pool_drain(Pool *pool, unsigned grace_ms);
+
+/* pool_drain(pool, 0), then ends all processes and frees the pool and its shares. Accepts NULL. */
+void pool_destroy(Pool *pool);
+
+/* Jobs. */
+
+typedef uint64_t RunId; /* never 0, never reused */
+
+/* Called exactly once for each accepted job, on the pool's thread, perhaps before pool_submit has
+ * returned. It owns `result`, which is never NULL. That thread is also the watchdog, so do no
+ * more than hand the result over; pool_submit and pool_cancel may be called. */
+typedef void RunCallback(void *context, RunResult *result);
+
+typedef struct {
+    const Job *job; /* borrowed, with all it points to, until `done` is called */
+    Share *share;   /* NULL for the pool's own, which has no caps */
+    RunCallback *done;
+    void *context;
+    bool patient; /* wait for a slot however long it takes */
+} Submission;
+
+typedef enum {
+    SUBMIT_ACCEPTED,
+    SUBMIT_QUEUE_FULL, /* the pool's queue is full, or memory ran out */
+    SUBMIT_SHARE_FULL, /* the share's queue is */
+    SUBMIT_STOPPING,
+    SUBMIT_NO_ENGINE, /* no enabled engine suits job.engine, job.python and limits.steps */
+    SUBMIT_INVALID,   /* job_check refuses it */
+} SubmitStatus;
+
+/* Queues a job; never blocks. `id` may be NULL. `done` is called only after SUBMIT_ACCEPTED. */
+SubmitStatus pool_submit(Pool *pool, const Submission *submission, RunId *id);
+
+/* Ends a waiting or running job with RUN_CANCELLED. Does nothing to one that has finished. */
+void pool_cancel(Pool *pool, RunId id);
+
+/* Submits patiently and waits. Sets `*result` only for SUBMIT_ACCEPTED. Not from a callback. */
+SubmitStatus pool_run(Pool *pool, const Job *job, Share *share, RunResult **result);
+
+/* Shares. A free slot goes to the waiting share that has lately used the least CPU time; within
+ * a share jobs start in order. Time spent idle earns no credit. A full pool queue still takes
+ * one job from a share that has none waiting, so no share can lock another out. */
+
+typedef struct {
+    unsigned max_running; /* 0 for no cap of its own */
+    unsigned max_queued;
+} ShareLimits;
+
+typedef struct {
+    unsigned running, queued;
+    uint64_t runs, cpu_us; /* since it was created */
+} ShareStats;
+
+Share *share_create(Pool *pool, ShareLimits limits); /* NULL when out of memory */
+void share_set_limits(Pool *pool, Share *share, ShareLimits limits);
+ShareStats share_stats(Pool *pool, const Share *share);
+/* Gives up the handle. The share's accepted jobs still run. */
+void share_release(Pool *pool, Share *share);
+
+/* What the pool has. */
+
+typedef struct {
+    Engine engine; /* native or cpython */
+    bool enabled;
+    const char *problem;    /* why it is not enabled; else NULL */
+    const char *python;     /* "3.11"; empty if unknown */
+    const char *version;    /* "3.11.2" */
+    const char *modules;    /* spaces between: all that native has, or that cpython preloads */
+    uint32_t steps_version; /* 0 when it counts no steps */
+} EngineInfo;
+
+/* Every engine that was tried, the default CPython before extra ones; NULL past the last.
+ * Fixed for the life of the pool. */
+const EngineInfo *pool_engine(const Pool *pool, size_t index);
+
+/* True if programs may read the existing file or folder `path`: no place for a secret. */
+bool pool_exposes_path(const Pool *pool, const char *path);
+
+typedef struct {
+    bool ready; /* accepting jobs, and every enabled engine has a live zygote */
+    unsigned workers, running, sleeping, queued, spares;
+    uint64_t runs, fallbacks, zygote_restarts;
+    uint64_t page_faults; /* of finished workers */
+} PoolStats;
+
+PoolStats pool_stats(Pool *pool);
