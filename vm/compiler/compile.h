@@ -1,0 +1,26 @@
+/* Source text to code. */
+#pragma once
+#include "bytecode/code.h"
+
+typedef enum CompileMode {
+    COMPILE_EXEC,
+    COMPILE_EVAL,
+    COMPILE_SINGLE
+} CompileMode;
+
+typedef struct CompileRequest {
+    const char *source;
+    size_t size;
+    Value filename; /* a str */
+    CompileMode mode;
+    bool decoded;   /* it came from a str, so it is UTF-8 whatever its coding line says */
+    bool from_file; /* the program itself, for which CPython words a few errors differently */
+    uint32_t flags; /* CODE_FUTURE_ANNOTATIONS, CODE_LIBRARY, CODE_HIDDEN: for all the code in it */
+} CompileRequest;
+
+/* NULL with SyntaxError (or ValueError, RecursionError) raised, or the run stopped. It costs no
+ * steps: a caller that is running Python code charges COST_SOURCE_BYTE. */
+MUST_USE Code *compile_source(Vm *vm, const CompileRequest *request);
+
+/* Provided by the host layer: issues a warning about a line that is being compiled. */
+MUST_USE bool vm_warn_at(Vm *vm, TypeId category, Value message, Value filename, int32_t line);

@@ -1,0 +1,119 @@
+/* Cloche's Python 3.11 VM: all that a host needs to embed it.
+ *
+ * Create a VM, give it callbacks, limits and files, run one program, read the result, destroy it.
+ * VMs share nothing. Once created, a VM makes no system call but madvise (and munmap when freed):
+ * all else goes through the callbacks. A VM may be created, and modules preloaded, before a fork.
+ */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Step counts are comparable only under one version. */
+#define CLOCHE_STEPS_VERSION 1
+
+typedef struct ClocheVm ClocheVm;
+
+typedef enum ClocheStream {
+    CLOCHE_STDOUT = 1,
+    CLOCHE_STDERR = 2
+} ClocheStream;
+typedef enum ClocheClock {
+    CLOCHE_CLOCK_REAL,
+    CLOCHE_CLOCK_MONOTONIC,
+    CLOCHE_CLOCK_CPU
+} ClocheClock;
+
+/* Any callback may be NULL: output is dropped, input is empty, time and entropy are zero. */
+typedef struct ClocheHost {
+    void *context;
+    /* Called for each write, unbuffered. False stops the run with CLOCHE_OUTPUT_LIMIT. */
+    bool (*write)(void *context, ClocheStream stream, const void *data, size_t size);
+    /* Reads standard input. Returns the bytes read, 0 at its end. */
+    size_t (*read)(void *context, void *data, size_t size);
+    int64_t (*clock_ns)(void *context, ClocheClock clock);
+    /* May return early once a stop has been requested. */
+    void (*sleep_ns)(void *context, int64_t duration);
+    void (*entropy)(void *context, void *data, size_t size);
+} ClocheHost;
+
+/* Zero means the default. */
+typedef struct ClocheLimits {
+    uint64_t steps;      /* default: none */
+    size_t memory_bytes; /* default: 2 GiB */
+    uint32_t recursion;  /* ceiling on sys.setrecursionlimit; default 1,000,000 */
+    size_t stack_bytes;  /* C stack that the run may use below its caller; default 4 MiB */
+    size_t file_bytes;   /* all in-memory files together; default: only memory_bytes */
+    uint32_t file_count; /* default: only memory_bytes */
+} ClocheLimits;
+
+typedef struct ClocheProgram {
+    const char *filename; /* NULL means "main.py" */
+    const char *source;
+    size_t source_size;
+    const char *const *args; /* sys.argv[1:] */
+    size_t arg_count;
+    bool seeded; /* whether `random` starts as after random.seed(seed) */
+    int64_t seed;
+} ClocheProgram;
+
+typedef enum ClocheOutcome {
+    CLOCHE_EXITED, /* ran to its end or called sys.exit: see exit_code */
+    CLOCHE_SYNTAX_ERROR,
+    CLOCHE_EXCEPTION,
+    CLOCHE_STEP_LIMIT,
+    CLOCHE_MEMORY_LIMIT,
+    CLOCHE_OUTPUT_LIMIT,
+    CLOCHE_INTERRUPTED, /* by cloche_vm_interrupt */
+    CLOCHE_UNSUPPORTED, /* CPython could go on and this VM cannot: `message` says what it lacks */
+} ClocheOutcome;
+
+/* UTF-8, followed by a NUL; it may also hold NULs. */
+typedef struct ClocheText {
+    const char *data;
+    size_t size;
+} ClocheText;
+
+typedef struct ClocheFrame {
+    ClocheText file, function, source;
+    int32_t line;
+    int32_t column, end_column; /* in characters from 0, or -1 when unknown */
+} ClocheFrame;
+
+/* Owned by the VM, and valid until it is freed. */
+typedef struct ClocheResult {
+    ClocheOutcome outcome;
+    int exit_code;
+    ClocheText type, message;
+    ClocheText traceback;      /* for an exception or syntax error, also written to CLOCHE_STDERR */
+    int32_t line;              /* innermost line in the program's file, or 0 */
+    const ClocheFrame *frames; /* outermost first; after a limit, where the program was */
+    size_t frame_count;
+    uint64_t steps;
+    size_t peak_memory_bytes;
+} ClocheResult;
+
+/* Returns NULL when address space cannot be reserved. */
+ClocheVm *cloche_vm_new(void);
+void cloche_vm_free(ClocheVm *vm);
+
+void cloche_vm_set_host(ClocheVm *vm, const ClocheHost *host);
+void cloche_vm_set_limits(ClocheVm *vm, const ClocheLimits *limits);
+
+/* Prepares a library module, so that importing it later is nearly free. It changes nothing that
+ * a program can see, steps included. False if there is no such module. */
+bool cloche_vm_preload(ClocheVm *vm, const char *module);
+
+/* Copies a file into the in-memory folder. `path` is relative. False when over a limit. */
+bool cloche_vm_add_file(ClocheVm *vm, const char *path, const void *data, size_t size);
+/* Finds a file, as the run left it. */
+bool cloche_vm_get_file(ClocheVm *vm, const char *path, ClocheText *contents);
+
+/* Runs the program as `python3 main.py` would. Once for each VM. Never returns NULL. */
+const ClocheResult *cloche_vm_run(ClocheVm *vm, const ClocheProgram *program);
+
+/* Asks the run to stop soon. Safe in a signal handler or from another thread. */
+void cloche_vm_interrupt(ClocheVm *vm);
+
+/* The names of the library modules, in turn; NULL past the last. */
+const char *cloche_vm_module_name(size_t index);

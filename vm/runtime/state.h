@@ -1,0 +1,94 @@
+/* All the state of one VM. The collector scans this struct conservatively. */
+#pragma once
+#include <stdatomic.h>
+
+#include "include/cloche_vm.h"
+#include "runtime/heap.h"
+
+typedef enum NameId {
+#define KNOWN_NAME(name) NAME_##name,
+#include "runtime/names.def"
+#undef KNOWN_NAME
+    NAME_COUNT
+} NameId;
+
+/* An interned str, as a Value: NAME(vm, __init__). */
+#define NAME(vm, name) ((vm)->names[NAME_##name])
+
+/* The exception being handled. A running generator puts its own link in front. */
+typedef struct HandledLink {
+    Value exception; /* VALUE_NULL if none */
+    struct HandledLink *outer;
+} HandledLink;
+
+typedef struct StopFrame {
+    Code *code;
+    uint32_t instruction;
+} StopFrame;
+
+enum {
+    STOP_FRAMES_MAX = 64,
+    STOP_MESSAGE_MAX = 200
+};
+
+/* Why the run is ending, when that is something that Python code cannot catch. */
+typedef struct Stop {
+    ClocheOutcome reason; /* CLOCHE_EXITED while there is none */
+    char message[STOP_MESSAGE_MAX];
+    StopFrame frames[STOP_FRAMES_MAX]; /* innermost first */
+    uint32_t frame_count;
+} Stop;
+
+typedef struct Shape Shape;
+
+struct ClocheVm {
+    Heap heap;
+
+    int64_t fuel;           /* steps that may be spent before meter_refill looks at the limits */
+    uint64_t steps_granted; /* the steps used are steps_granted - fuel */
+    int32_t depth_left;     /* recursion_limit less the present depth */
+    int32_t recursion_limit;
+    Frame *frame; /* the innermost running frame, or NULL */
+    Value *stack_top, *stack_end, *stack_base;
+    const char *c_stack_base, *c_stack_floor;
+
+    Value raised; /* the exception in flight, or VALUE_NULL */
+    HandledLink *handled;
+    HandledLink outermost_handled;
+    int64_t guarded_generators; /* suspended where closing them would run code */
+
+    Shape **shapes; /* by Object.shape */
+    Type *types[CORE_TYPE_COUNT];
+    Value names[NAME_COUNT];
+    Value latin1[256]; /* the strings of one character */
+    Value empty_str, empty_bytes, empty_tuple;
+    Dict *builtins, *sys; /* the namespaces of those two modules */
+    Dict *modules;        /* sys.modules */
+    int64_t int_max_str_digits;
+
+    /* Each of these is private to the file that defines it. */
+    struct InternTable *interned;
+    struct TypeTable *type_table;
+    struct InlineCaches *caches;
+    struct StateTable *states;
+    struct HostState *host_state;
+    List *reprs_in_progress;
+
+    ClocheHost host;
+    ClocheLimits limits; /* with the defaults filled in */
+    atomic_bool interrupted;
+    Stop stop;
+};
+
+/* Makes a VM with its heap, strings and core types, and empty `builtins`, `sys` and `modules`. */
+Vm *vm_create(void);
+void vm_destroy(Vm *vm);
+void vm_set_limits(Vm *vm, const ClocheLimits *limits);
+
+/* Calls `work` with the C stack marked for the collector. Every entry from the host that may
+ * allocate goes through this. */
+bool vm_enter(Vm *vm, bool (*work)(Vm *vm, void *context), void *context);
+
+/* A module's own state in this VM: a pinned cell, zeroed on first use. `key` is the address of any
+ * constant of that module. With CELL_VALUES every word of it is traced. */
+MUST_USE void *vm_state(Vm *vm, const void *key, CellKind kind, size_t size);
