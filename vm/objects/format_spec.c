@@ -1,0 +1,227 @@
+#include "objects/format_spec.h"
+
+#include <unictype.h>
+
+#include "runtime/runtime.h"
+
+typedef struct SpecReader {
+    const Str *text;
+    int64_t at;
+} SpecReader;
+
+enum {
+    END_OF_SPEC = 0x110000 /* no character */
+};
+
+static uint32_t peek(const SpecReader *reader, int64_t ahead)
+{
+    int64_t at = reader->at + ahead;
+    return at < reader->text->length ? str_at(reader->text, at) : END_OF_SPEC;
+}
+
+static bool accept(SpecReader *reader, char character)
+{
+    bool found = peek(reader, 0) == (uint32_t)character;
+    reader->at += found;
+    return found;
+}
+
+static bool is_alignment(uint32_t character)
+{
+    return character == '<' || character == '>' || character == '^' || character == '=';
+}
+
+static int digit_value(uint32_t character)
+{
+    if (character < 128)
+        return character - '0' < 10 ? (int)(character - '0') : -1;
+    return character == END_OF_SPEC ? -1 : uc_decimal_value(character);
+}
+
+/* Leaves -1 if there are no digits. */
+static bool read_count(Vm *vm, SpecReader *reader, int64_t *count)
+{
+    *count = -1;
+    for (int digit; (digit = digit_value(peek(reader, 0))) >= 0; reader->at++) {
+        if (__builtin_mul_overflow(*count < 0 ? 0 : *count, 10, count) ||
+            __builtin_add_overflow(*count, digit, count)) {
+            vm_raise(vm, EXC_VALUE_ERROR, "Too many decimal digits in format string");
+            return false;
+        }
+    }
+    return true;
+}
+
+static void read_flags(SpecReader *reader, FormatSpec *spec)
+{
+    bool has_fill = is_alignment(peek(reader, 1));
+    if (has_fill)
+        spec->fill = str_at(reader->text, reader->at++);
+    bool has_align = is_alignment(peek(reader, 0));
+    if (has_align)
+        spec->align = (char)str_at(reader->text, reader->at++);
+    uint32_t sign = peek(reader, 0);
+    if (accept(reader, '+') || accept(reader, '-') || accept(reader, ' '))
+        spec->sign = (char)sign;
+    spec->no_negative_zero = accept(reader, 'z');
+    spec->alternate = accept(reader, '#');
+    if (!has_fill && accept(reader, '0')) {
+        spec->fill = '0';
+        if (!has_align && spec->align == '>')
+            spec->align = '=';
+    }
+}
+
+static bool read_grouping(Vm *vm, SpecReader *reader, FormatSpec *spec)
+{
+    bool comma = accept(reader, ',');
+    bool underscore = accept(reader, '_');
+    if (underscore && (comma || accept(reader, ','))) {
+        vm_raise(vm, EXC_VALUE_ERROR, "Cannot specify both ',' and '_'.");
+        return false;
+    }
+    spec->grouping = comma ? ',' : underscore ? '_' : 0;
+    return true;
+}
+
+static bool is_one_of(uint32_t type, const char *types)
+{
+    return type > 0 && type < 128 && strchr(types, (int)type);
+}
+
+static Value show_type(Vm *vm, uint32_t type)
+{
+    return str_format(vm, type > ' ' && type < 128 ? "%c" : "\\x%x", type);
+}
+
+static bool check_grouping(Vm *vm, const FormatSpec *spec)
+{
+    if (!spec->grouping || spec->type == 0 ||
+        is_one_of(spec->type, spec->grouping == '_' ? "deEfFgG%boxX" : "deEfFgG%"))
+        return true;
+    Value type = show_type(vm, spec->type);
+    if (type != VALUE_ERROR)
+        vm_raise(vm, EXC_VALUE_ERROR, "Cannot specify '%c' with '%S'.", spec->grouping, type);
+    return false;
+}
+
+bool format_spec_parse(Vm *vm, Value text, Value subject, char default_type, char default_align,
+                       FormatSpec *spec)
+{
+    SpecReader reader = { as_str(text), 0 };
+    *spec = (FormatSpec){
+        .fill = ' ', .type = (uint32_t)default_type, .precision = -1, .align = default_align
+    };
+    if (!meter_charge(vm, cost_of_scanning(reader.text->length)))
+        return false;
+    read_flags(&reader, spec);
+    if (!read_count(vm, &reader, &spec->width) || !read_grouping(vm, &reader, spec))
+        return false;
+    if (accept(&reader, '.')) {
+        if (!read_count(vm, &reader, &spec->precision))
+            return false;
+        if (spec->precision < 0) {
+            vm_raise(vm, EXC_VALUE_ERROR, "Format specifier missing precision");
+            return false;
+        }
+    }
+    if (peek(&reader, 1) != END_OF_SPEC) {
+        vm_raise(vm, EXC_VALUE_ERROR, "Invalid format specifier '%S' for object of type '%T'", text,
+                 subject);
+        return false;
+    }
+    if (peek(&reader, 0) != END_OF_SPEC)
+        spec->type = peek(&reader, 0);
+    return check_grouping(vm, spec);
+}
+
+Value format_spec_refuse_type(Vm *vm, const FormatSpec *spec, Value subject)
+{
+    Value type = show_type(vm, spec->type);
+    if (type == VALUE_ERROR)
+        return VALUE_ERROR;
+    return vm_raise(vm, EXC_VALUE_ERROR, "Unknown format code '%S' for object of type '%T'", type,
+                    subject);
+}
+
+static int64_t padding_for(const FormatSpec *spec, int64_t length)
+{
+    return spec->width > length ? spec->width - length : 0;
+}
+
+static int64_t padding_before(const FormatSpec *spec, int64_t padding)
+{
+    return spec->align == '<' ? 0 : spec->align == '^' ? padding / 2 : padding;
+}
+
+Value format_spec_pad(Vm *vm, const FormatSpec *spec, Value string, int64_t length)
+{
+    int64_t padding = padding_for(spec, length);
+    if (padding == 0)
+        return str_substring(vm, string, 0, length);
+    int64_t before = padding_before(spec, padding);
+    TextBuilder text = { .vm = vm };
+    text_add_repeated(&text, spec->fill, before);
+    text_add_slice(&text, as_str(string), 0, length);
+    text_add_repeated(&text, spec->fill, padding - before);
+    return text_finish(&text);
+}
+
+/* Writes `zeros` zeros and then the whole digits, with a separator between groups. */
+static void add_grouped(TextBuilder *text, const NumberText *number, int64_t zeros, char separator,
+                        int group)
+{
+    int64_t total = zeros + number->whole;
+    int64_t size = total + (total - 1) / group;
+    char *grouped =
+        meter_charge(text->vm, cost_of_scanning(size)) ? heap_bytes(text->vm, (size_t)size) : NULL;
+    if (!grouped) {
+        text_add_str(text, VALUE_ERROR);
+        return;
+    }
+    char *out = grouped;
+    for (int64_t i = 0; i < total; i++) {
+        if (i > 0 && (total - i) % group == 0)
+            *out++ = separator;
+        *out++ = i < zeros ? '0' : number->body[i - zeros];
+    }
+    text_add_utf8(text, grouped, (size_t)size);
+}
+
+Value format_spec_number(Vm *vm, const FormatSpec *spec, const NumberText *number)
+{
+    char sign = number->negative ? '-' : spec->sign == '-' ? 0 : spec->sign;
+    int64_t length = (sign != 0) + (int64_t)strlen(number->prefix) + number->length;
+    bool grouped = spec->grouping && number->whole > 0;
+    int group = grouped && is_one_of(spec->type, "boxX") ? 4 : 3;
+    int64_t zeros = 0;
+    if (grouped) {
+        /* Padding with zeros is grouped too, and never begins with a separator. */
+        int64_t room = spec->width - (length - number->whole);
+        if (room > SMALL_INT_MAX)
+            return vm_raise_with(vm, EXC_MEMORY_ERROR, VALUE_NULL);
+        int64_t digits = room - (room - 1) / (group + 1);
+        if (spec->fill == '0' && spec->align == '=' && digits > number->whole)
+            zeros = digits - number->whole;
+        length += zeros + (zeros + number->whole - 1) / group;
+    }
+    int64_t padding = padding_for(spec, length);
+    if (length == number->length && padding == 0)
+        return str_from_ascii(vm, number->body, (size_t)length);
+
+    int64_t before = padding_before(spec, padding);
+    TextBuilder text = { .vm = vm };
+    if (spec->align != '=')
+        text_add_repeated(&text, spec->fill, before);
+    if (sign)
+        text_add_char(&text, (uint32_t)sign);
+    text_add_c(&text, number->prefix);
+    if (spec->align == '=')
+        text_add_repeated(&text, spec->fill, before);
+    int64_t written = grouped ? number->whole : 0;
+    if (grouped)
+        add_grouped(&text, number, zeros, spec->grouping, group);
+    text_add_utf8(&text, number->body + written, (size_t)(number->length - written));
+    text_add_repeated(&text, spec->fill, padding - before);
+    return text_finish(&text);
+}

@@ -1,0 +1,227 @@
+/* Checks and binds the arguments of built-ins, wording mistakes as CPython does. */
+#include "runtime/runtime.h"
+
+enum {
+    PARAMETERS_MAX = 24
+};
+
+/* A parsed parameter list, such as "iterable / * key reverse". */
+typedef struct Signature {
+    struct {
+        const char *text;
+        int length;
+    } names[PARAMETERS_MAX];
+    uint32_t count;
+    uint32_t positional_only; /* how many stand before "/" */
+    uint32_t positional;      /* how many stand before "*" */
+} Signature;
+
+static const char *plural(uint32_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void signature_parse(Signature *signature, const char *text)
+{
+    signature->count = 0;
+    signature->positional_only = 0;
+    signature->positional = UINT32_MAX;
+    while (*text && signature->count < PARAMETERS_MAX) {
+        const char *end = text;
+        while (*end && *end != ' ')
+            end++;
+        if (*text == '/') {
+            signature->positional_only = signature->count;
+        } else if (*text == '*') {
+            signature->positional = signature->count;
+        } else if (end > text) {
+            signature->names[signature->count].text = text;
+            signature->names[signature->count++].length = (int)(end - text);
+        }
+        text = *end ? end + 1 : end;
+    }
+    if (signature->positional == UINT32_MAX)
+        signature->positional = signature->count;
+}
+
+/* The position of the parameter that a keyword names, or the count of parameters. */
+static uint32_t signature_find(const Signature *signature, const Str *keyword)
+{
+    if (str_width(keyword) != 1)
+        return signature->count;
+    uint32_t at = signature->positional_only;
+    while (at < signature->count &&
+           (signature->names[at].length != keyword->length ||
+            memcmp(signature->names[at].text, keyword->data, (size_t)keyword->length) != 0))
+        at++;
+    return at;
+}
+
+static bool check_counts(Vm *vm, const char *function, const Signature *signature,
+                         uint32_t required, Args args)
+{
+    static const char wrong_count[] = "%s() takes %s %u positional argument%s (%u given)";
+    uint32_t most = signature->positional;
+    uint32_t least = required < signature->positional_only ? required : signature->positional_only;
+    if (args.count + args.keywords > signature->count)
+        vm_raise(vm, EXC_TYPE_ERROR, "%s() takes at most %u %sargument%s (%u given)", function,
+                 signature->count, args.count ? "" : "keyword ", plural(signature->count),
+                 args.count + args.keywords);
+    else if (args.count > 0 && most == 0)
+        vm_raise(vm, EXC_TYPE_ERROR, "%s() takes no positional arguments", function);
+    else if (args.count > most)
+        vm_raise(vm, EXC_TYPE_ERROR, wrong_count, function, required < most ? "at most" : "exactly",
+                 most, plural(most), args.count);
+    else if (args.count < least)
+        vm_raise(vm, EXC_TYPE_ERROR, wrong_count, function, least < most ? "at least" : "exactly",
+                 least, plural(least), args.count);
+    else
+        return true;
+    return false;
+}
+
+static bool signature_bind(Vm *vm, const char *function, const Signature *signature,
+                           uint32_t required, Args args, Value *out)
+{
+    if (!check_counts(vm, function, signature, required, args))
+        return false;
+    for (uint32_t i = 0; i < signature->count; i++)
+        out[i] = arg_at(args, i);
+
+    Value unknown = VALUE_NULL;
+    uint32_t repeated = signature->count;
+    for (uint32_t i = 0; i < args.keywords; i++) {
+        uint32_t at = signature_find(signature, as_str(keyword_name(args, i)));
+        if (at == signature->count)
+            unknown = unknown ? unknown : keyword_name(args, i);
+        else if (at < args.count)
+            repeated = at < repeated ? at : repeated;
+        else
+            out[at] = keyword_value(args, i);
+    }
+
+    uint32_t missing = args.count;
+    while (missing < required && out[missing] != VALUE_NULL)
+        missing++;
+    if (missing < required)
+        vm_raise(vm, EXC_TYPE_ERROR, "%s() missing required argument '%.*s' (pos %u)", function,
+                 signature->names[missing].length, signature->names[missing].text, missing + 1);
+    else if (repeated < signature->count)
+        vm_raise(vm, EXC_TYPE_ERROR, "argument for %s() given by name ('%.*s') and position (%u)",
+                 function, signature->names[repeated].length, signature->names[repeated].text,
+                 repeated + 1);
+    else if (unknown != VALUE_NULL)
+        vm_raise(vm, EXC_TYPE_ERROR, "'%S' is an invalid keyword argument for %s()", unknown,
+                 function);
+    else
+        return true;
+    return false;
+}
+
+bool args_bind(Vm *vm, const char *function, const char *parameters, uint32_t required, Args args,
+               Value *out)
+{
+    Signature signature;
+    signature_parse(&signature, parameters);
+    return signature_bind(vm, function, &signature, required, args, out);
+}
+
+static Value raise_expected(Vm *vm, const char *function, uint32_t count, uint32_t min,
+                            uint32_t max)
+{
+    uint32_t bound = count < min ? min : max;
+    const char *side = min == max ? "" : count < min ? "at least " : "at most ";
+    return vm_raise(vm, EXC_TYPE_ERROR, "%s expected %s%u argument%s, got %u", function, side,
+                    bound, plural(bound), count);
+}
+
+static Value raise_takes(Vm *vm, const char *function, uint32_t count, uint32_t min, uint32_t max)
+{
+    uint32_t bound = count < min ? min : max;
+    const char *side = min == max ? "exactly" : count < min ? "at least" : "at most";
+    return vm_raise(vm, EXC_TYPE_ERROR, "%s() takes %s %u argument%s (%u given)", function, side,
+                    bound, plural(bound), count);
+}
+
+bool args_check(Vm *vm, const char *function, Args args, uint32_t min, uint32_t max)
+{
+    if (UNLIKELY(args.keywords > 0))
+        vm_raise(vm, EXC_TYPE_ERROR, "%s() takes no keyword arguments", function);
+    else if (UNLIKELY(args.count < min || (args.count > max && max != ANY_COUNT)))
+        raise_expected(vm, function, args.count, min, max);
+    else
+        return true;
+    return false;
+}
+
+/* "list.append", "math.sqrt" or "len". */
+static Value qualified_name(Vm *vm, const MethodDef *def, Value owner, Value self)
+{
+    Value prefix = VALUE_NULL;
+    if ((def->flags & METHOD_CLASS) && is_type(self)) {
+        prefix = as_type(self)->qualname;
+    } else if (is_type(owner)) {
+        prefix = as_type(owner)->qualname;
+    } else if (is_module(owner) && as_module(owner)->dict != vm->builtins) {
+        prefix = dict_get_name(as_module(owner)->dict, NAME(vm, __name__));
+    }
+    return is_str(prefix) ? str_format(vm, "%S.%s", prefix, def->name) : str_from_c(vm, def->name);
+}
+
+static Value refuse_arguments(Vm *vm, const MethodDef *def, Value owner, Value self, Args args)
+{
+    Value name = qualified_name(vm, def, owner, self);
+    if (name == VALUE_ERROR)
+        return VALUE_ERROR;
+    if (args.keywords > 0)
+        return vm_raise(vm, EXC_TYPE_ERROR, "%S() takes no keyword arguments", name);
+    if (def->flags & METHOD_SAYS_TAKES)
+        return raise_takes(vm, def->name, args.count, def->min_args, def->max_args);
+    if (!(def->flags & METHOD_SAYS_EXPECTED) && def->min_args == def->max_args && def->max_args < 2)
+        return vm_raise(vm, EXC_TYPE_ERROR, "%S() takes %s (%u given)", name,
+                        def->max_args ? "exactly one argument" : "no arguments", args.count);
+    return raise_expected(vm, def->name, args.count, def->min_args, def->max_args);
+}
+
+/* Out of line, so that the common call needs no frame of its own. */
+__attribute__((noinline)) static Value call_with_care(Vm *vm, const MethodDef *def, Value owner,
+                                                      Value self, Args args)
+{
+    if ((def->flags & METHOD_RAW) ||
+        (args.keywords == 0 && def->max_args == ANY_COUNT && args.count >= def->min_args))
+        return def->function(vm, self, args);
+    if (!def->parameters)
+        return refuse_arguments(vm, def, owner, self, args);
+
+    Signature signature;
+    Value bound[PARAMETERS_MAX];
+    signature_parse(&signature, def->parameters);
+    if (!signature_bind(vm, def->name, &signature, def->min_args, args, bound))
+        return VALUE_ERROR;
+    uint32_t count = signature.count;
+    while (count > 0 && bound[count - 1] == VALUE_NULL)
+        count--;
+    return def->function(vm, self, (Args){ bound, count, 0 });
+}
+
+Value native_call(Vm *vm, const MethodDef *def, Value owner, Value self, Args args)
+{
+    if (LIKELY(args.keywords == 0 && args.count >= def->min_args && args.count <= def->max_args))
+        return def->function(vm, self, args);
+    return call_with_care(vm, def, owner, self, args);
+}
+
+Tuple *args_tuple(Vm *vm, Args args)
+{
+    return tuple_from(vm, args.items, args.count);
+}
+
+Dict *args_dict(Vm *vm, Args args)
+{
+    Dict *dict = dict_new(vm);
+    for (uint32_t i = 0; dict && i < args.keywords; i++) {
+        if (!dict_set(vm, dict, keyword_name(args, i), keyword_value(args, i)))
+            return NULL;
+    }
+    return dict;
+}
