@@ -1,0 +1,110 @@
+/* Raising and catching exceptions from C. */
+#include "runtime/error.h"
+
+#include "objects/exception/fields.h"
+#include "runtime/runtime.h"
+
+/* A chain of contexts must not lead back to `exception`. It may already hold a loop of its own,
+ * which the slower pointer detects. */
+static void cut_context_loop(Value handled, Value exception)
+{
+    Value slow = handled;
+    bool advance_slow = false;
+    for (Exception *link = as_exception(handled); link->context; advance_slow = !advance_slow) {
+        if (link->context == exception) {
+            link->context = VALUE_NULL;
+            return;
+        }
+        link = as_exception(link->context);
+        if (from_object(link) == slow)
+            return;
+        if (advance_slow)
+            slow = as_exception(slow)->context;
+    }
+}
+
+Value vm_raise_object(Vm *vm, Value exception)
+{
+    if (exception == VALUE_ERROR || vm_stopped(vm))
+        return VALUE_ERROR;
+    Value handled = error_being_handled(vm);
+    if (handled != VALUE_NULL && handled != exception) {
+        cut_context_loop(handled, exception);
+        as_exception(exception)->context = handled;
+    }
+    vm->raised = exception;
+    return VALUE_ERROR;
+}
+
+static Value raise_instance_of(Vm *vm, Type *type, Value argument)
+{
+    if (argument == VALUE_ERROR || vm_stopped(vm))
+        return VALUE_ERROR;
+    vm->raised = VALUE_NULL;
+    Args args = { &argument, argument != VALUE_NULL, 0 };
+    return vm_raise_object(vm, exception_new(vm, type, args));
+}
+
+static Value raise_formatted(Vm *vm, Type *type, const char *format, va_list arguments)
+{
+    if (vm_stopped(vm))
+        return VALUE_ERROR;
+    vm->raised = VALUE_NULL;
+    return raise_instance_of(vm, type, str_format_list(vm, format, arguments));
+}
+
+Value vm_raise(Vm *vm, TypeId type, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    raise_formatted(vm, vm->types[type], format, arguments);
+    va_end(arguments);
+    return VALUE_ERROR;
+}
+
+Value vm_raise_type(Vm *vm, Type *type, const char *format, ...)
+{
+    if (!type)
+        return VALUE_ERROR;
+    va_list arguments;
+    va_start(arguments, format);
+    raise_formatted(vm, type, format, arguments);
+    va_end(arguments);
+    return VALUE_ERROR;
+}
+
+Value vm_raise_with(Vm *vm, TypeId type, Value argument)
+{
+    return raise_instance_of(vm, vm->types[type], argument);
+}
+
+bool error_matches(Vm *vm, TypeId type)
+{
+    if (vm->raised == VALUE_NULL || vm_stopped(vm))
+        return false;
+    return is_exact(vm->raised, type) || type_is_subtype(type_of(vm, vm->raised), vm->types[type]);
+}
+
+bool error_catch(Vm *vm, TypeId type)
+{
+    if (!error_matches(vm, type))
+        return false;
+    vm->raised = VALUE_NULL;
+    return true;
+}
+
+Value error_take(Vm *vm)
+{
+    Value exception = vm_stopped(vm) ? VALUE_NULL : vm->raised;
+    vm->raised = VALUE_NULL;
+    return exception;
+}
+
+Value error_being_handled(const Vm *vm)
+{
+    for (const HandledLink *link = vm->handled; link; link = link->outer) {
+        if (is_exception(link->exception))
+            return link->exception;
+    }
+    return VALUE_NULL;
+}
