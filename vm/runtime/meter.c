@@ -1,0 +1,49 @@
+/* Steps are granted in slices. Running out of one is the only moment when the limit and the
+ * interrupt flag are read, so the hot path is a subtraction and a branch. */
+#include "runtime/meter.h"
+#include "runtime/error.h"
+
+enum {
+    SLICE_STEPS = 20000
+};
+
+uint64_t meter_steps_used(const Vm *vm)
+{
+    return vm->steps_granted - (uint64_t)vm->fuel;
+}
+
+static void grant(Vm *vm, uint64_t used, uint64_t steps)
+{
+    vm->steps_granted = used + steps;
+    vm->fuel = (int64_t)steps;
+}
+
+bool meter_refill(Vm *vm)
+{
+    uint64_t used = meter_steps_used(vm);
+    uint64_t limit = vm->limits.steps ? vm->limits.steps : UINT64_MAX;
+    if (used > limit)
+        vm_stop(vm, CLOCHE_STEP_LIMIT);
+    else if (atomic_load_explicit(&vm->interrupted, memory_order_relaxed))
+        vm_stop(vm, CLOCHE_INTERRUPTED);
+    if (vm_stopped(vm)) {
+        /* Work that was refused is not counted. */
+        grant(vm, used < limit ? used : limit, 0);
+        return false;
+    }
+    grant(vm, used, limit - used < SLICE_STEPS ? limit - used : SLICE_STEPS);
+    return true;
+}
+
+MeterPause meter_pause(Vm *vm)
+{
+    MeterPause pause = { meter_steps_used(vm), vm->limits.steps };
+    vm->limits.steps = 0;
+    return pause;
+}
+
+void meter_resume(Vm *vm, MeterPause pause)
+{
+    vm->limits.steps = pause.limit;
+    grant(vm, pause.used, 0);
+}
