@@ -3,8 +3,8 @@
 #include "runtime/type.h"
 
 typedef struct DictEntry {
-    Value hash; /* with its low bit set, so that the collector takes it for an integer */
-    Value key;  /* VALUE_NULL once deleted */
+    int64_t hash;
+    Value key; /* VALUE_NULL once deleted */
     Value value;
 } DictEntry;
 
@@ -16,11 +16,13 @@ enum {
 
 struct Dict {
     Object head;
-    DictEntry *entries;
-    void *index;
-    int64_t length; /* of live entries */
-    uint32_t used;  /* entries filled, the deleted ones included */
+    DictEntry *entries; /* a CELL_BYTES cell: it is the dict that keeps keys and values alive */
+    uint32_t *index;    /* in the same cell; NULL in a dict small enough to be scanned */
+    int64_t length;     /* of live entries */
+    uint32_t used;      /* entries filled, the deleted ones included */
     uint32_t capacity;
+    uint32_t first; /* every entry before this one is deleted */
+    uint32_t mask;  /* the size of the index, less one */
 };
 
 static inline bool is_dict(Value value)

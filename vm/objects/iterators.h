@@ -1,0 +1,26 @@
+/* The built-in iterators that belong to no one container. */
+#pragma once
+#include "runtime/type.h"
+
+extern const TypeDef enumerate_type, zip_type, map_type, filter_type, reversed_type;
+
+/* iter(callable, sentinel) */
+MUST_USE Value callable_iterator_new(Vm *vm, Value callable, Value sentinel);
+
+/* An iterator that counts its way through a sequence. */
+typedef struct IndexIterator {
+    Object head;
+    Value sequence; /* VALUE_NULL once it has ended */
+    int64_t index;  /* of the next item */
+} IndexIterator;
+
+extern const TypeDef list_iterator_type, list_reverse_iterator_type, tuple_iterator_type;
+
+MUST_USE Value index_iterator_new(Vm *vm, const TypeDef *def, Value sequence, int64_t index);
+
+/* A __reduce__ method: iter() of a list of what is left, which is found by running a copy of the
+ * iterator's struct. */
+Value iterator_reduce_to_list(Vm *vm, Value self, Args args);
+
+/* A tuple of an iterator over each positional argument. */
+MUST_USE Tuple *iterators_of_args(Vm *vm, Args args);
