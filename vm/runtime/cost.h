@@ -46,3 +46,9 @@ static inline uint64_t cost_of_limbs(int64_t limbs)
 {
     return (uint64_t)limbs / 4;
 }
+
+/* Multiplying, or dividing, each limb of one integer by each limb of another. */
+static inline uint64_t cost_of_limb_pairs(int64_t left, int64_t right)
+{
+    return (uint64_t)left * (uint64_t)right / 8;
+}
