@@ -84,9 +84,11 @@ static bool read_grouping(Vm *vm, SpecReader *reader, FormatSpec *spec)
     return true;
 }
 
-static bool is_one_of(uint32_t type, const char *types)
+bool format_spec_type_in(const FormatSpec *spec, const char *types)
 {
-    return type > 0 && type < 128 && strchr(types, (int)type);
+    while (*types && (uint32_t)*types != spec->type)
+        types++;
+    return *types != 0;
 }
 
 static Value show_type(Vm *vm, uint32_t type)
@@ -97,7 +99,7 @@ static Value show_type(Vm *vm, uint32_t type)
 static bool check_grouping(Vm *vm, const FormatSpec *spec)
 {
     if (!spec->grouping || spec->type == 0 ||
-        is_one_of(spec->type, spec->grouping == '_' ? "deEfFgG%boxX" : "deEfFgG%"))
+        format_spec_type_in(spec, spec->grouping == '_' ? "deEfFgG%boxX" : "deEfFgG%"))
         return true;
     Value type = show_type(vm, spec->type);
     if (type != VALUE_ERROR)
@@ -193,7 +195,7 @@ Value format_spec_number(Vm *vm, const FormatSpec *spec, const NumberText *numbe
     char sign = number->negative ? '-' : spec->sign == '-' ? 0 : spec->sign;
     int64_t length = (sign != 0) + (int64_t)strlen(number->prefix) + number->length;
     bool grouped = spec->grouping && number->whole > 0;
-    int group = grouped && is_one_of(spec->type, "boxX") ? 4 : 3;
+    int group = grouped && format_spec_type_in(spec, "boxX") ? 4 : 3;
     int64_t zeros = 0;
     if (grouped) {
         /* Padding with zeros is grouped too, and never begins with a separator. */

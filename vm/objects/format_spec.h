@@ -19,6 +19,7 @@ typedef struct FormatSpec {
  * the type itself, and whichever other options it forbids. */
 MUST_USE bool format_spec_parse(Vm *vm, Value text, Value subject, char default_type,
                                 char default_align, FormatSpec *spec);
+bool format_spec_type_in(const FormatSpec *spec, const char *types);
 /* Raises "Unknown format code ...". */
 Value format_spec_refuse_type(Vm *vm, const FormatSpec *spec, Value subject);
 /* The first `length` characters of `string`, padded to the width. '=' pads as '>' does. */
@@ -35,6 +36,8 @@ typedef struct NumberText {
 
 /* Adds the sign, the separators and the padding. */
 MUST_USE Value format_spec_number(Vm *vm, const FormatSpec *spec, const NumberText *number);
+/* The type is one of "eEfFgGn%", or 0. */
+MUST_USE Value format_spec_double(Vm *vm, const FormatSpec *spec, double number);
 
 /* int.__format__ and float.__format__; `text` is a str. */
 MUST_USE Value int_format(Vm *vm, Value value, Value text);

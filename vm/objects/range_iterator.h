@@ -6,6 +6,7 @@ typedef struct RangeIterator {
     Object head;
     int64_t next, step;
     int64_t remaining;
+    int64_t length; /* what `remaining` was at first; only pickling needs it */
 } RangeIterator;
 
 /* It has no subclasses. Any other range gets a slower iterator, of another TypeDef. */
@@ -30,3 +31,7 @@ static inline bool range_is_small(const Range *range)
 
 /* range(start, stop, step), for exact ints and a step that is not zero. */
 MUST_USE Value range_new(Vm *vm, Value start, Value stop, Value step);
+/* start + index * step, whether or not the range reaches that far. */
+MUST_USE Value range_item(Vm *vm, const Range *range, Value index);
+/* iter(range) and reversed(range) */
+MUST_USE Value range_iterator_new(Vm *vm, const Range *range, bool reversed);

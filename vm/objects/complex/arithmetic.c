@@ -1,0 +1,101 @@
+/* The operators of complex. Each rounds where CPython does, so the order of operations matters. */
+#include "objects/float/arithmetic.h"
+#include "objects/complex/complex.h"
+#include "runtime/runtime.h"
+
+enum {
+    REPEATED_POWER_MAX = 100 /* whole exponents up to this are done by multiplying */
+};
+
+static const ComplexNumber one = { 1, 0 };
+
+static ComplexNumber multiply(ComplexNumber a, ComplexNumber b)
+{
+    return (ComplexNumber){ a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real };
+}
+
+/* Smith's method: scales by the divisor's larger part, to avoid needless overflow. */
+bool complex_divide(ComplexNumber left, ComplexNumber right, ComplexNumber *quotient)
+{
+    if (right.real == 0 && right.imag == 0)
+        return false;
+    bool wide = fabs(right.real) >= fabs(right.imag);
+    double large = wide ? right.real : right.imag, small = wide ? right.imag : right.real;
+    double ratio = small / large, scale = large + small * ratio;
+    quotient->real = (wide ? left.real + left.imag * ratio : left.real * ratio + left.imag) / scale;
+    quotient->imag = (wide ? left.imag - left.real * ratio : left.imag * ratio - left.real) / scale;
+    return true;
+}
+
+static bool whole_power(ComplexNumber base, int exponent, ComplexNumber *result)
+{
+    *result = one;
+    for (int left = exponent < 0 ? -exponent : exponent; left > 0; left >>= 1) {
+        if (left & 1)
+            *result = multiply(*result, base);
+        base = multiply(base, base);
+    }
+    return exponent > 0 || complex_divide(one, *result, result);
+}
+
+static bool polar_power(ComplexNumber base, ComplexNumber exponent, ComplexNumber *result)
+{
+    if (base.real == 0 && base.imag == 0) {
+        *result = (ComplexNumber){ 0, 0 };
+        return exponent.imag == 0 && !(exponent.real < 0);
+    }
+    double radius = hypot(base.real, base.imag), angle = atan2(base.imag, base.real);
+    double length = pow(radius, exponent.real), turn = angle * exponent.real;
+    if (exponent.imag != 0) {
+        length /= exp(angle * exponent.imag);
+        turn += exponent.imag * log(radius);
+    }
+    *result = (ComplexNumber){ length * cos(turn), length * sin(turn) };
+    return !isinf(turn);
+}
+
+static Value power(Vm *vm, ComplexNumber base, ComplexNumber exponent)
+{
+    ComplexNumber result;
+    bool whole = exponent.imag == 0 && exponent.real == floor(exponent.real) &&
+                 fabs(exponent.real) <= REPEATED_POWER_MAX;
+    if (!(whole ? whole_power(base, (int)exponent.real, &result)
+                : polar_power(base, exponent, &result)))
+        return vm_raise(vm, EXC_ZERO_DIVISION_ERROR, "0.0 to a negative or complex power");
+    if (isinf(result.real) || isinf(result.imag))
+        return vm_raise(vm, EXC_OVERFLOW_ERROR, "complex exponentiation");
+    return from_complex(vm, result);
+}
+
+/* As double_operand. */
+static int complex_operand(Vm *vm, Value value, ComplexNumber *number)
+{
+    *number = is_complex(value) ? as_complex(value) : (ComplexNumber){ 0, 0 };
+    return is_complex(value) ? 1 : double_operand(vm, value, &number->real);
+}
+
+Value complex_binary(Vm *vm, BinaryOp op, Value left, Value right)
+{
+    ComplexNumber a, b;
+    int usable = complex_operand(vm, left, &a);
+    if (usable > 0)
+        usable = complex_operand(vm, right, &b);
+    if (usable <= 0)
+        return usable < 0 ? VALUE_ERROR : VALUE_NOT_IMPLEMENTED;
+    switch (op) {
+    case BINARY_ADD:
+        return complex_new(vm, a.real + b.real, a.imag + b.imag);
+    case BINARY_SUBTRACT:
+        return complex_new(vm, a.real - b.real, a.imag - b.imag);
+    case BINARY_MULTIPLY:
+        return from_complex(vm, multiply(a, b));
+    case BINARY_TRUE_DIVIDE:
+        return complex_divide(a, b, &a)
+                   ? from_complex(vm, a)
+                   : vm_raise(vm, EXC_ZERO_DIVISION_ERROR, "complex division by zero");
+    case BINARY_POWER:
+        return power(vm, a, b);
+    default:
+        return VALUE_NOT_IMPLEMENTED;
+    }
+}
