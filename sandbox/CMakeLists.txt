@@ -1,6 +1,30 @@
-find_package(Threads REQUIRED)
+pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
 
-add_library(cloche_sandbox STATIC job.c)
-target_include_directories(cloche_sandbox PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(cloche_sandbox PRIVATE _GNU_SOURCE)
+set(both_sides os/files.c os/process.c wire/codec.c wire/control.c wire/exchange.c job.c
+               worker/landlock.c)
+
+# The daemon's side.
+add_library(cloche_sandbox STATIC ${both_sides} doctor.c result.c
+    pool/attempt.c pool/janitor.c pool/loop.c pool/nursery.c pool/pool.c pool/reply.c
+    pool/scheduler.c pool/scratch.c pool/settings.c pool/spawn.c pool/verdict.c pool/watchdog.c)
+target_include_directories(cloche_sandbox PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cloche_sandbox PUBLIC Threads::Threads)
+cloche_harden(cloche_sandbox)
+
+# The workers' side. It has no sanitizers, whose runtimes need what the sandbox refuses.
+add_library(cloche_worker STATIC ${both_sides}
+    worker/output.c worker/report.c worker/seccomp.c worker/spare.c worker/zygote.c)
+target_include_directories(cloche_worker PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(cloche_worker PUBLIC PkgConfig::SECCOMP)
+target_compile_options(cloche_worker PUBLIC -fno-sanitize=all)
+target_link_options(cloche_worker PUBLIC -fno-sanitize=all)
+
+function(cloche_worker_executable target)
+    add_dependencies(cloche_sandbox_workers ${target})
+    install(TARGETS ${target})
+endfunction()
+
+add_custom_target(cloche_sandbox_workers)
+add_dependencies(cloche_sandbox cloche_sandbox_workers)
+
+add_subdirectory(engines/cpython)

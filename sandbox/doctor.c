@@ -1,0 +1,160 @@
+/* sandbox/doctor.c - tries each protection with a small program.
+ * Each aims at a file or process of the doctor's own, and ends by itself if the guard fails. */
+#include "sandbox/doctor.h"
+
+#include <errno.h>
+#include <linux/seccomp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "sandbox/pool/settings.h"
+#include "sandbox/worker/landlock.h"
+
+enum {
+    ON_NATIVE = 1 << ENGINE_NATIVE,
+    ON_CPYTHON = 1 << ENGINE_CPYTHON,
+    ON_BOTH = ON_NATIVE | ON_CPYTHON,
+    PROBE_CPU_MS = 300,
+};
+
+/* sys.argv[1] names a file outside the run's folder that any user may read and write. */
+static const struct {
+    const char *name;
+    unsigned engines;
+    const char *code;
+    RunStatus status;
+    const char *error_type; /* NULL for any */
+    const char *success;
+} trials[] = {
+    { "runs a program", ON_BOTH, "assert 6 * 7 == 42", RUN_OK, NULL, "it ran" },
+    { "user", ON_CPYTHON, "import os\nassert os.getuid() and os.geteuid()", RUN_OK, NULL,
+      "programs do not run as root" },
+    { "own files", ON_BOTH, "open('a', 'w').write('x')\nassert open('a').read() == 'x'", RUN_OK,
+      NULL, "a program can use its own folder" },
+    { "reading", ON_CPYTHON, "import sys\nopen(sys.argv[1])", RUN_RUNTIME_ERROR, "PermissionError",
+      "a file outside the run's folder could not be read" },
+    { "writing", ON_CPYTHON, "import sys\nopen(sys.argv[1], 'a')", RUN_RUNTIME_ERROR,
+      "PermissionError", "a file outside the run's folder could not be written" },
+    { "network", ON_CPYTHON, "import _socket\n_socket.socket()", RUN_RUNTIME_ERROR,
+      "PermissionError", "no socket could be made" },
+    { "processes", ON_CPYTHON, "import os\nos.fork()", RUN_RUNTIME_ERROR, "PermissionError",
+      "no process could be started" },
+    { "signals", ON_CPYTHON, "import os\nos.kill(os.getppid(), 0)", RUN_RUNTIME_ERROR,
+      "PermissionError", "another process could not be signalled" },
+    { "time limit", ON_BOTH, "import time\nwhile time.process_time() < 3: pass", RUN_TIME_LIMIT,
+      NULL, "a busy loop was stopped" },
+    { "memory limit", ON_BOTH, "x = ['x' * 100000 + str(i) for i in range(1000)]", RUN_MEMORY_LIMIT,
+      NULL, "a program that grew was stopped" },
+    { "output limit", ON_BOTH, "print('x' * 100000)", RUN_OUTPUT_LIMIT, NULL,
+      "a flood of output was stopped" },
+};
+
+typedef struct {
+    ProbeCallback *report;
+    void *context;
+    Pool *pool;
+    char outside_file[4096];
+} Doctor;
+
+static bool tell(const Doctor *doctor, const char *name, bool passed, const char *detail)
+{
+    doctor->report(doctor->context, &(Probe){ name, passed, detail });
+    return passed;
+}
+
+static void examine_kernel(const Doctor *doctor)
+{
+    uint32_t action = SECCOMP_RET_KILL_PROCESS;
+    bool has_seccomp = syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0;
+    tell(doctor, "seccomp", has_seccomp,
+         has_seccomp ? "the kernel has system call filters"
+                     : "both engines need it; use Linux 4.14 or later with CONFIG_SECCOMP_FILTER");
+    char detail[256];
+    int abi = landlock_abi();
+    if (abi)
+        (void)snprintf(detail, sizeof detail, "the kernel has version %d", abi);
+    else
+        (void)snprintf(
+            detail, sizeof detail,
+            "%s; cpython needs it: use Linux 5.13 or later with landlock in lsm=", strerror(errno));
+    tell(doctor, "Landlock", abi > 0, detail);
+}
+
+static bool run_trial(const Doctor *doctor, const EngineInfo *info, size_t index)
+{
+    char name[128], detail[512];
+    (void)snprintf(name, sizeof name, "%s %s: %s", engine_name(info->engine), info->python,
+                   trials[index].name);
+    Bytes argument = bytes_of(doctor->outside_file);
+    Job job = {
+        .code = bytes_of(trials[index].code),
+        .args = &argument,
+        .arg_count = 1,
+        .engine = info->engine,
+        .python = info->version,
+        .limits = { trials[index].status == RUN_TIME_LIMIT ? PROBE_CPU_MS : 5000, 30000, 32, 16,
+                    1000 },
+    };
+    RunResult *result;
+    if (pool_run(doctor->pool, &job, NULL, &result) != SUBMIT_ACCEPTED)
+        return tell(doctor, name, false, "the pool refused the job");
+    Bytes type = result->error ? result->error->type : bytes_of("no error");
+    const char *expected_type = trials[index].error_type;
+    bool passed = result->status == trials[index].status &&
+                  (!expected_type || bytes_equal(type, bytes_of(expected_type)));
+    (void)snprintf(detail, sizeof detail,
+                   "expected %s, got %s (%.*s); do not serve from this host, and report this",
+                   expected_type ? expected_type : run_status_name(trials[index].status),
+                   run_status_name(result->status), (int)type.size, type.size ? type.data : "");
+    result_free(result);
+    return tell(doctor, name, passed, passed ? trials[index].success : detail);
+}
+
+static bool examine_engines(const Doctor *doctor)
+{
+    bool all_held = true;
+    const EngineInfo *info;
+    for (size_t i = 0; (info = pool_engine(doctor->pool, i)); i++) {
+        char detail[64];
+        (void)snprintf(detail, sizeof detail, "Python %s", info->version);
+        tell(doctor, engine_name(info->engine), info->enabled,
+             info->enabled ? detail : info->problem);
+        for (size_t trial = 0; info->enabled && trial < sizeof trials / sizeof *trials; trial++)
+            if (trials[trial].engines & (1U << info->engine))
+                all_held &= run_trial(doctor, info, trial);
+    }
+    return all_held;
+}
+
+static bool create_outside_file(Doctor *doctor, const PoolOptions *options)
+{
+    (void)snprintf(doctor->outside_file, sizeof doctor->outside_file, "%s/cloche-doctor-XXXXXX",
+                   settings_scratch_dir(options));
+    int fd = mkstemp(doctor->outside_file);
+    if (fd < 0)
+        return false;
+    bool opened_up = fchmod(fd, 0666) == 0;
+    close(fd);
+    return opened_up;
+}
+
+bool doctor_examine(const PoolOptions *options, ProbeCallback *report, void *context)
+{
+    Doctor doctor = { report, context };
+    examine_kernel(&doctor);
+
+    char error[4096];
+    PoolOptions quiet = *options;
+    quiet.log = NULL;
+    if (!(doctor.pool = pool_create(&quiet, error, sizeof error)))
+        return tell(&doctor, "engines", false, error);
+    bool healthy = create_outside_file(&doctor, options)
+                       ? examine_engines(&doctor)
+                       : tell(&doctor, "scratch folder", false, strerror(errno));
+    (void)unlink(doctor.outside_file);
+    pool_destroy(doctor.pool);
+    return healthy;
+}

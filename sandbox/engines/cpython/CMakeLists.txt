@@ -1,0 +1,43 @@
+# One worker executable for each CPython: cloche-cpython, and cloche-cpython-3.N for extra ones.
+
+set(CLOCHE_CPYTHON /usr/bin/python3 CACHE STRING "The Python that cpython embeds; empty for none")
+set(CLOCHE_EXTRA_CPYTHONS "" CACHE STRING "A list of more Python programs to build workers for")
+
+file(READ support.py support_hex HEX)
+string(REGEX REPLACE "(..)" "'\\\\x\\1'," support_bytes "${support_hex}")
+file(CONFIGURE OUTPUT support_source.h
+     CONTENT "static const char support_source[] = { ${support_bytes} 0 };\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support.py describe_python.py)
+
+function(cloche_cpython_worker python is_default)
+    execute_process(COMMAND "${python}" -I "${CMAKE_CURRENT_SOURCE_DIR}/describe_python.py"
+                    OUTPUT_VARIABLE facts ERROR_VARIABLE complaint RESULT_VARIABLE failed)
+    if(failed AND is_default)
+        message(WARNING "Building without the cpython engine: ${python}: ${failed} ${complaint}")
+        return()
+    elseif(failed)
+        message(FATAL_ERROR "Cannot embed ${python}: ${failed} ${complaint}")
+    endif()
+    list(POP_FRONT facts version include_dir) # the rest is for the linker
+    set(target cloche-cpython)
+    if(NOT is_default)
+        string(APPEND target "-${version}")
+    endif()
+
+    add_executable(${target} errors.c main.c overrides.c policy.c program.c shutdown.c stop.c
+                             streams.c threads.c)
+    target_include_directories(${target} SYSTEM PRIVATE "${include_dir}"
+                                                        "${CMAKE_CURRENT_BINARY_DIR}")
+    target_compile_definitions(${target} PRIVATE "PYTHON_EXECUTABLE=\"${python}\"")
+    # Extension modules find Python's functions, and our write() and pthread_create(), in here.
+    set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+    target_link_libraries(${target} PRIVATE cloche_worker ${facts} ${CMAKE_DL_LIBS})
+    cloche_worker_executable(${target})
+endfunction()
+
+if(CLOCHE_CPYTHON)
+    cloche_cpython_worker("${CLOCHE_CPYTHON}" TRUE)
+endif()
+foreach(python IN LISTS CLOCHE_EXTRA_CPYTHONS)
+    cloche_cpython_worker("${python}" FALSE)
+endforeach()

@@ -1,0 +1,62 @@
+/* sandbox/engines/cpython/cpython.h - the parts of the worker that embeds CPython.
+ * `*_install` functions run once in the zygote and return false with a Python exception set. */
+#pragma once
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "sandbox/worker/engine.h"
+#include "sandbox/worker/output.h"
+#include "sandbox/worker/report.h"
+
+/* policy.c: the system calls that a program may make. */
+
+SyscallPolicy cpython_policy(int landlock_abi);
+
+/* streams.c: sends what is written to stdout and stderr into the exchange. */
+
+bool streams_install(void);
+void streams_activate(void);
+/* While muted, output is dropped. */
+void streams_mute(bool muted);
+/* True if sys.stdout or sys.stderr is still Python's own, on its own descriptor. */
+bool stream_is_pristine(Stream stream);
+/* As Python does when the program ends. Errors are ignored. */
+void streams_flush(void);
+/* For a stop: flushes a file that the program put in sys.stdout, if that runs none of its code. */
+void streams_rescue(void);
+
+/* overrides.c: library functions that behave differently here. */
+
+bool overrides_install(void);
+void overrides_activate(uint32_t recursion_ceiling);
+/* Sets owner.NAME to a built-in function. Returns what it replaced, or NULL after an error. */
+PyObject *override_attribute(PyObject *owner, PyMethodDef *method);
+
+/* threads.c: refuses threads past the limit, so that the program sees an ordinary error. */
+
+bool threads_install(unsigned most);
+bool threads_were_started(void);
+
+/* stop.c: ends the worker at STOP_SIGNAL, having reported where the program was. */
+
+bool stop_install(void);
+noreturn void stop_now(void);
+
+/* errors.c: reports exceptions and frames. */
+
+/* Prints and reports the current exception as python3 would. Returns the exit code, or minus the
+ * signal by which python3 would die. */
+int errors_handle_uncaught(const Job *job);
+/* `offset` is that of the instruction. A stop must not read files, so `may_read` is false then. */
+void errors_report_frame(PyFrameObject *frame, int offset, bool may_read);
+
+/* shutdown.c: all that Python does at exit and a program could notice. */
+
+bool shutdown_install(void);
+int shutdown_finish(int exit_code);
+
+/* program.c: sets the job up and runs it. */
+
+/* `support` is the namespace of support.py. */
+bool program_install(const ZygoteSettings *settings, PyObject *support);
+int program_run(const Job *job);

@@ -1,0 +1,148 @@
+/* sandbox/engines/cpython/main.c - the worker executable that embeds CPython. */
+#include "sandbox/engines/cpython/cpython.h"
+
+#include "support_source.h"
+
+/* Deep recursion through C, as with lru_cache, should meet the memory limit and not the stack's. */
+#define STACK_BYTES ((size_t)2 << 30)
+
+/* Besides Python's own folders. Those that this host lacks are skipped. */
+static const struct {
+    const char *path;
+    bool writable;
+} system_paths[] = {
+    /* Shared libraries for extension modules, and locales. */
+    { "/usr/lib" },
+    { "/usr/lib64" },
+    { "/lib" },
+    { "/lib64" },
+    { "/etc/ld.so.cache" },
+    /* Time zones. */
+    { "/usr/share/zoneinfo" },
+    { "/etc/localtime" },
+    /* Not /dev/zero, which can be mapped as shared memory. */
+    { "/dev/urandom" },
+    { "/dev/null", true },
+};
+
+static noreturn void fail_with_exception(const char *doing)
+{
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    PyObject *text = error ? PyUnicode_FromFormat("%s: %S", Py_TYPE(error)->tp_name, error) : NULL;
+    const char *reason = text ? PyUnicode_AsUTF8(text) : NULL;
+    zygote_fail("cannot %s: %s", doing, reason ? reason : "unknown error");
+}
+
+static void start_python(void)
+{
+    /* A maths library would start a thread for each core, and threads do not survive a fork. */
+    if (setenv("LANG", "C.UTF-8", true) != 0 || setenv("OPENBLAS_NUM_THREADS", "1", true) != 0 ||
+        setenv("OMP_NUM_THREADS", "1", true) != 0)
+        zygote_fail("out of memory");
+    PyConfig config;
+    PyConfig_InitPythonConfig(&config);
+    config.use_hash_seed = true;
+    config.hash_seed = 0;
+    config.user_site_directory = false;
+    config.write_bytecode = false;
+    config.parse_argv = false;
+    /* Python finds its library from where its program is. */
+    PyStatus status = PyConfig_SetBytesString(&config, &config.program_name, PYTHON_EXECUTABLE);
+    if (!PyStatus_Exception(status))
+        status = Py_InitializeFromConfig(&config);
+    PyConfig_Clear(&config);
+    if (PyStatus_Exception(status))
+        zygote_fail("cannot start Python as user %u (can it read the library of %s?): %s",
+                    (unsigned)getuid(), PYTHON_EXECUTABLE,
+                    status.err_msg ? status.err_msg : "it exited");
+}
+
+static PyObject *load_support(void)
+{
+    PyObject *support = Py_BuildValue("{sssN}", "__name__", "cloche", "startup_modules",
+                                      PyFrozenSet_New(PyImport_GetModuleDict()));
+    PyObject *code = support ? Py_CompileString(support_source, "<cloche>", Py_file_input) : NULL;
+    if (!code || !PyEval_EvalCode(code, support, support))
+        fail_with_exception("load the worker's support code");
+    return support;
+}
+
+static void grant(FileRules *rules, const char *path, bool writable)
+{
+    if (!file_rules_grant(rules, path, writable) && errno != ENOENT && errno != EACCES)
+        zygote_fail("cannot let programs read %s: %s", path, strerror(errno));
+}
+
+static void grant_paths(FileRules *rules, PyObject *python_paths)
+{
+    for (size_t i = 0; i < sizeof system_paths / sizeof *system_paths; i++)
+        grant(rules, system_paths[i].path, system_paths[i].writable);
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(python_paths); i++) {
+        PyObject *path = PyUnicode_EncodeFSDefault(PyList_GET_ITEM(python_paths, i));
+        if (!path)
+            fail_with_exception("read sys.path");
+        if (PyBytes_AS_STRING(path)[0] == '/')
+            grant(rules, PyBytes_AS_STRING(path), false);
+        Py_DECREF(path);
+    }
+}
+
+/* Frozen objects are never visited by the collector, so workers leave their pages shared. */
+static bool freeze_heap(void)
+{
+    PyObject *gc = PyImport_ImportModule("gc");
+    (void)PyGC_Collect();
+    return gc && PyObject_CallMethod(gc, "freeze", NULL);
+}
+
+static EngineFacts warm_up(const ZygoteSettings *settings, FileRules *rules)
+{
+    start_python();
+    PyObject *support = load_support();
+    if (!threads_install(settings->threads) || !overrides_install() || !streams_install() ||
+        !shutdown_install() || !stop_install())
+        fail_with_exception("set up the worker");
+
+    const char *modules;
+    PyObject *paths;
+    PyObject *facts =
+        PyObject_CallFunction(PyDict_GetItemString(support, "warm_up"), "Ns",
+                              PyUnicode_DecodeFSDefault(settings->scratch_root), settings->preload);
+    if (!facts || !PyArg_ParseTuple(facts, "sO!", &modules, &PyList_Type, &paths))
+        fail_with_exception("preload modules");
+    if (threads_were_started())
+        zygote_fail("a preloaded module starts threads, which would not survive a fork");
+    grant_paths(rules, paths);
+    if (!program_install(settings, support) || !freeze_heap())
+        fail_with_exception("set up the worker");
+    /* Once for all forks: the zygote runs no more Python. */
+    PyOS_BeforeFork();
+
+    static char version[32];
+    (void)snprintf(version, sizeof version, "%lu.%lu.%lu", Py_Version >> 24,
+                   Py_Version >> 16 & 0xFF, Py_Version >> 8 & 0xFF);
+    return (EngineFacts){
+        .version = version,
+        .modules = modules,
+        .policy = cpython_policy(rules->abi),
+    };
+}
+
+static void after_fork(void)
+{
+    PyOS_AfterFork_Child(); /* which also gives `random` a fresh seed */
+}
+
+int main(int argc, char **argv)
+{
+    static const EngineOps engine = {
+        .uses_files = true,
+        .stack_bytes = STACK_BYTES,
+        .warm_up = warm_up,
+        .after_fork = after_fork,
+        .run = program_run,
+    };
+    return zygote_main(argc, argv, &engine);
+}

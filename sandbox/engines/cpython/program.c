@@ -1,0 +1,169 @@
+/* sandbox/engines/cpython/program.c - writes the job's files and runs it as `python3 FILE ARGS`. */
+#include "sandbox/engines/cpython/cpython.h"
+
+#include <fcntl.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/os/process.h"
+
+/* Address space beyond twice the memory limit, for stacks that are reserved and barely used. */
+#define ADDRESS_SPACE_SLACK (2048 * MEGABYTE)
+
+enum {
+    CPU_SLACK_SECONDS = 3
+};
+
+static struct {
+    const ZygoteSettings *settings;
+    PyObject *globals;
+    PyObject *prepare; /* in support.py */
+    uint64_t address_space;
+} program;
+
+bool program_install(const ZygoteSettings *settings, PyObject *support)
+{
+    ProcessStatus status;
+    if (!process_status(getpid(), &status)) {
+        PyErr_SetString(PyExc_OSError, "cannot read /proc");
+        return false;
+    }
+    PyObject *module = PyImport_AddModule("__main__");
+    program.settings = settings;
+    program.address_space = status.virtual_kb * 1024 + EXCHANGE_MAX_SIZE;
+    program.globals = module ? PyModule_GetDict(module) : NULL;
+    program.prepare = PyMapping_GetItemString(support, "prepare");
+    return program.globals && program.prepare;
+}
+
+static bool make_parent_folders(const char *name)
+{
+    char path[PATH_MAX];
+    for (const char *slash = name; (slash = strchr(slash, '/')); slash++) {
+        (void)snprintf(path, sizeof path, "%.*s", (int)(slash - name), name);
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return false;
+    }
+    return true;
+}
+
+/* Returns it open, at its start; or -1. */
+static int create_file(const char *name, Bytes content)
+{
+    int fd =
+        make_parent_folders(name) ? open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+    if (fd >= 0 && !write_at(fd, content, 0)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+/* Returns the program's own file, open; or NULL. */
+static FILE *create_files(const Job *job)
+{
+    for (size_t i = 0; i < job->file_count; i++) {
+        int fd = create_file(job->files[i].name, job->files[i].content);
+        if (fd < 0 || close(fd) != 0)
+            return NULL;
+    }
+    int fd = create_file(job->filename, job->code);
+    return fd < 0 ? NULL : fdopen(fd, "rb");
+}
+
+/* Succeeds too where the daemon's own hard limit is lower already. */
+static bool cap_resource(int resource, uint64_t most)
+{
+    struct rlimit limit = { most, most };
+    return setrlimit(resource, &limit) == 0 ||
+           (getrlimit(resource, &limit) == 0 && limit.rlim_max <= most);
+}
+
+/* Backstops: the watchdog acts long before the second or the third is reached. */
+static bool cap_resources(const Job *job)
+{
+    uint64_t largest_file = job->code.size;
+    for (size_t i = 0; i < job->file_count; i++)
+        if (largest_file < job->files[i].content.size)
+            largest_file = job->files[i].content.size;
+    return cap_resource(RLIMIT_FSIZE, largest_file + program.settings->scratch_mb * MEGABYTE) &&
+           cap_resource(RLIMIT_CPU, job->limits.cpu_ms / 1000 + CPU_SLACK_SECONDS) &&
+           cap_resource(RLIMIT_AS, program.address_space + 2 * MEGABYTE * job->limits.memory_mb +
+                                       ADDRESS_SPACE_SLACK);
+}
+
+/* Takes `item`. */
+static bool append(PyObject *list, PyObject *item)
+{
+    bool appended = list && item && PyList_Append(list, item) == 0;
+    Py_XDECREF(item);
+    return appended;
+}
+
+static bool set_first_search_path(void)
+{
+    char folder[PATH_MAX];
+    PyObject *path = getcwd(folder, sizeof folder) ? PyUnicode_DecodeFSDefault(folder) : NULL;
+    return path && PyList_SetItem(PySys_GetObject("path"), 0, path) == 0;
+}
+
+/* The zygote has set things up for a lone main.py with no arguments and no seed. */
+static bool prepare_interpreter(const Job *job)
+{
+    if (!set_first_search_path())
+        return false;
+    if (!job->file_count && !job->arg_count && !job->has_seed &&
+        strcmp(job->filename, JOB_DEFAULT_FILENAME) == 0)
+        return true;
+    PyObject *argv = PyList_New(0), *files = PyList_New(0);
+    bool ok = append(argv, PyUnicode_DecodeFSDefault(job->filename));
+    for (size_t i = 0; ok && i < job->arg_count; i++)
+        ok = append(argv,
+                    PyUnicode_DecodeFSDefaultAndSize(job->args[i].size ? job->args[i].data : "",
+                                                     (Py_ssize_t)job->args[i].size));
+    for (size_t i = 0; ok && i < job->file_count; i++)
+        ok = append(files, PyUnicode_DecodeFSDefault(job->files[i].name));
+    return ok && PyObject_CallFunction(program.prepare, "NNN", argv, files,
+                                       job->has_seed ? PyLong_FromLongLong(job->seed)
+                                                     : Py_NewRef(Py_None));
+}
+
+static int execute(const Job *job, FILE *source)
+{
+    PyObject *result = PyRun_FileExFlags(source, job->filename, Py_file_input, program.globals,
+                                         program.globals, true, NULL);
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    streams_flush();
+    PyErr_Restore(type, error, traceback);
+    bool called_exit = !result && PyErr_ExceptionMatches(PyExc_SystemExit);
+    int exit_code = result ? 0 : errors_handle_uncaught(job);
+    if (!called_exit) { /* as python3 does, before exit functions run */
+        if (PyDict_DelItemString(program.globals, "__file__") != 0)
+            PyErr_Clear();
+        if (PyDict_DelItemString(program.globals, "__cached__") != 0)
+            PyErr_Clear();
+    }
+    return exit_code;
+}
+
+/* Leaves the job as if it had never been taken. The daemon then knows that the failure, a full disk
+ * perhaps, is not the program's; and no program can claim as much, for it has no such descriptor.
+ */
+static int decline_job(void)
+{
+    (void)eventfd_write(WORKER_WAKE_FD, 1);
+    return EXIT_FAILURE;
+}
+
+int program_run(const Job *job)
+{
+    FILE *source = create_files(job);
+    if (!source || !cap_resources(job) || !prepare_interpreter(job))
+        return decline_job();
+    close(WORKER_WAKE_FD);
+    overrides_activate(job->limits.recursion);
+    streams_activate();
+    return shutdown_finish(execute(job, source));
+}

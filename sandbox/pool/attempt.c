@@ -1,0 +1,165 @@
+#include "sandbox/pool/attempt.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/os/process.h"
+#include "sandbox/pool/storage.h"
+#include "sandbox/pool/watchdog.h"
+
+/* The native VM counts its own memory, so for it the watchdog is only a backstop. */
+#define NATIVE_MEMORY_SLACK_KB (UINT64_C(256) * 1024)
+
+enum {
+    SEAL_SIZE = F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL
+};
+
+static void set_allowances(Attempt *attempt)
+{
+    const PoolOptions *options = &attempt->settings->options;
+    const Limits *limits = &attempt->job->limits;
+    attempt->scratch_allowance = scratch_size_of_job(attempt->job);
+    uint64_t exchange_kb = attempt->scratch_allowance.bytes / 1024 + limits->output_kb;
+    attempt->scratch_allowance.bytes += options->scratch_mb * MEGABYTE;
+    attempt->scratch_allowance.entries += options->scratch_files;
+
+    uint64_t limit_kb = (uint64_t)limits->memory_mb * 1024;
+    attempt->memory_allowance_kb = limit_kb + attempt->worker->inherited_kb + exchange_kb;
+    if (attempt->is_native)
+        attempt->memory_allowance_kb += limit_kb + NATIVE_MEMORY_SLACK_KB;
+}
+
+static bool write_exchange(const Attempt *attempt, const Job *job)
+{
+    const ExchangeLayout *layout = &attempt->layout;
+    size_t size = sizeof(ExchangeHeader) + layout->job_size;
+    ExchangeHeader *header = malloc(size);
+    if (!header)
+        return false;
+    *header = (ExchangeHeader){ .layout = *layout };
+    WireWriter writer = { .data = (char *)(header + 1), .capacity = layout->job_size };
+    job_encode(&writer, job);
+    int fd = attempt->worker->fds.items[WORKER_FD_EXCHANGE];
+    bool written = ftruncate(fd, layout->size) == 0 && fcntl(fd, F_ADD_SEALS, SEAL_SIZE) == 0 &&
+                   write_at(fd, (Bytes){ (const char *)header, size }, 0);
+    free(header);
+    return written;
+}
+
+/* NULL, or what went wrong. */
+static const char *hand_over(Attempt *attempt)
+{
+    const Worker *worker = attempt->worker;
+    Job job = *attempt->job;
+    uint64_t report_capacity = REPORT_BASE_CAPACITY;
+    if (worker->folder[0]) {
+        int input = worker->fds.items[WORKER_FD_STDIN];
+        if (!write_at(input, job.input, 0) ||
+            fcntl(input, F_ADD_SEALS, SEAL_SIZE | F_SEAL_WRITE) != 0)
+            return "the daemon could not store the program's input";
+        job.input = (Bytes){ 0 };
+        job.collect_count = 0;
+    } else if (job.collect_count) {
+        report_capacity += attempt->scratch_allowance.bytes;
+    }
+    WireWriter measure = { .capacity = EXCHANGE_MAX_SIZE };
+    job_encode(&measure, &job);
+    if (measure.failed || !exchange_plan(&attempt->layout, measure.size,
+                                         (uint64_t)job.limits.output_kb * 1024, report_capacity))
+        return "the job, its files and twice its output limit must fit in 1 GB";
+    if (!write_exchange(attempt, &job))
+        return "the daemon could not store the job";
+    (void)process_cpu_us(worker->pid, &attempt->cpu_before_us);
+    attempt->began_at = now_us();
+    return eventfd_write(worker->fds.items[WORKER_FD_WAKE], 1) == 0
+               ? NULL
+               : "the daemon could not wake the worker";
+}
+
+void attempt_begin(Attempt *attempt)
+{
+    set_allowances(attempt);
+    attempt->problem = hand_over(attempt);
+    if (attempt->problem)
+        attempt->began_at = now_us();
+    watchdog_start(attempt);
+    if (attempt->problem)
+        watchdog_kill(attempt);
+}
+
+bool attempt_never_started(const Attempt *attempt, const ControlMessage *exit)
+{
+    struct pollfd unread = { attempt->worker->fds.items[WORKER_FD_WAKE], POLLIN };
+    return exit->value != 0 && attempt->stage == STAGE_RUNNING && poll(&unread, 1, 0) > 0;
+}
+
+void result_set_problem(RunResult *result, RunStatus status, const char *problem)
+{
+    result_reset(result);
+    result->status = status;
+    result->problem = problem;
+}
+
+/* False for a failure of the daemon's own. */
+static bool collect_files(const Attempt *attempt, Ending *ending, RunResult *result)
+{
+    const Worker *worker = attempt->worker;
+    if (!worker->folder[0])
+        return true;
+    result->file_count = 0;
+    if (attempt->job->collect_count == 0)
+        return true;
+    act_as_worker(&attempt->settings->user);
+    CollectStatus status =
+        scratch_collect(worker->folder, attempt->job, attempt->scratch_allowance.bytes, result);
+    act_as_daemon(&attempt->settings->user);
+    if (status == COLLECT_TOO_LARGE && !ending->breach)
+        ending->breach = BREACH_SCRATCH;
+    return status != COLLECT_FAILED;
+}
+
+/* A run can pass a limit and end between two looks of the watchdog. */
+static Breach final_breach(const Attempt *attempt, const ControlMessage *exit)
+{
+    if (attempt->breach)
+        return attempt->breach;
+    if (exit->peak_kb > attempt->memory_allowance_kb)
+        return BREACH_MEMORY;
+    return attempt->cpu_us > attempt->job->limits.cpu_ms * MILLISECOND ? BREACH_CPU : BREACH_NONE;
+}
+
+void attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *result)
+{
+    const Worker *worker = attempt->worker;
+    attempt->wall_us = now_us() - attempt->began_at;
+    if (exit->cpu_us > attempt->cpu_before_us + attempt->cpu_us)
+        attempt->cpu_us = exit->cpu_us - attempt->cpu_before_us;
+    if (attempt->problem) {
+        result_set_problem(result, RUN_INTERNAL_ERROR, attempt->problem);
+        return;
+    }
+
+    ReplySource source = {
+        .exchange = worker->fds.items[WORKER_FD_EXCHANGE],
+        .layout = attempt->layout,
+        .direct = { worker->folder[0] ? worker->fds.items[WORKER_FD_STDOUT] : -1,
+                    worker->folder[0] ? worker->fds.items[WORKER_FD_STDERR] : -1 },
+        .job = attempt->job,
+    };
+    Ending ending = { final_breach(attempt, exit), exit->value, attempt->is_native };
+    Reply reply;
+    if (!reply_read(&source, result, &reply) || !collect_files(attempt, &ending, result) ||
+        !verdict_decide(&ending, &reply, result)) {
+        result_set_problem(result, RUN_INTERNAL_ERROR, "the daemon could not read the result");
+        return;
+    }
+    if (!attempt->is_native)
+        result->usage.steps = 0;
+    result->usage.cpu_us = attempt->cpu_us;
+    result->usage.wall_us = attempt->wall_us;
+    result->usage.memory_kb = exit->peak_kb;
+}

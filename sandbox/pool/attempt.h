@@ -1,0 +1,48 @@
+/* sandbox/pool/attempt.h - one job on one worker: handing it over, watching it, reading its end. */
+#pragma once
+#include "sandbox/pool/nursery.h"
+#include "sandbox/pool/verdict.h"
+
+typedef enum {
+    STAGE_RUNNING,
+    STAGE_STOPPING, /* asked to stop */
+    STAGE_DOOMED,   /* to be killed */
+    STAGE_KILLED,
+} Stage;
+
+typedef struct {
+    /* Set by the caller. */
+    const PoolSettings *settings;
+    const Job *job;
+    Worker *worker;
+    bool is_native;
+
+    ExchangeLayout layout;
+    uint64_t began_at;
+    uint64_t cpu_before_us; /* spent locking down, and not the program's */
+    uint64_t memory_allowance_kb;
+    ScratchSize scratch_allowance;
+
+    /* The watchdog's. */
+    uint64_t cpu_us, wall_us; /* at the last look */
+    bool asleep;
+    uint64_t look_at, survey_at;
+    uint64_t cpu_at_survey_us;
+    unsigned scratch_strikes, hiding_strikes;
+    Stage stage;
+    uint64_t stage_began_at, cpu_at_stop_us;
+    Breach breach;
+    const char *problem; /* a failure of the daemon's own */
+} Attempt;
+
+/* Gives the worker its job. If that fails the worker is killed, and attempt_finish says why. */
+void attempt_begin(Attempt *attempt);
+
+/* True if the dead worker never took its job, so that another may be given it. */
+bool attempt_never_started(const Attempt *attempt, const ControlMessage *exit);
+
+/* Fills `result` but for the fields that span attempts, and brings cpu_us and wall_us to an end. */
+void attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *result);
+
+/* Gives a result that is no verdict. */
+void result_set_problem(RunResult *result, RunStatus status, const char *problem);

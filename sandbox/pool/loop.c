@@ -1,0 +1,278 @@
+/* sandbox/pool/loop.c - the pool's thread: moves each run from the queue to a worker to its end. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+
+#include "sandbox/os/process.h"
+#include "sandbox/pool/state.h"
+#include "sandbox/pool/storage.h"
+#include "sandbox/pool/watchdog.h"
+
+#define SWEEP_INTERVAL (25 * MILLISECOND)
+#define WORKER_TIMEOUT (30000 * MILLISECOND)
+
+enum {
+    /* A run has no effects outside itself, so one that loses its worker can start again. */
+    MAX_LOST_WORKERS = 3,
+    MAX_EVENTS = 8,
+};
+
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void describe_run(const Run *run, RunResult *result)
+{
+    const EngineInfo *info = &run->nursery->info;
+    result->usage.queue_us = run->queue_us;
+    result->usage.total_cpu_us = run->total_cpu_us;
+    if (!run_status_is_verdict(result->status))
+        return;
+    result->engine = info->engine;
+    result->usage.steps_version = info->steps_version;
+    (void)snprintf(result->python, sizeof result->python, "%s", info->python);
+    size_t size = strlen(run->fallback_reason);
+    char *reason = size ? result_allocate(result, size + 1) : NULL;
+    if (reason)
+        result->fallback = (Bytes){ memcpy(reason, run->fallback_reason, size + 1), size };
+}
+
+/* Called with the lock held. */
+static void withdraw(Pool *pool, Run *run)
+{
+    TAILQ_REMOVE(run->ticket.started ? &pool->started : &pool->queued, run, link);
+    pool->stats.runs += run->ticket.started;
+    scheduler_remove(&pool->scheduler, &run->ticket);
+}
+
+/* Called without the lock, for a run that has been withdrawn. */
+static void deliver(Pool *pool, Run *run)
+{
+    describe_run(run, run->result);
+    run->submission.done(run->submission.context, run->result);
+    free(run);
+    pthread_mutex_lock(&pool->lock);
+    if (--pool->unfinished == 0)
+        pthread_cond_broadcast(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void set_cancelled(Run *run)
+{
+    result_set_problem(run->result, RUN_CANCELLED, "the run was cancelled");
+}
+
+/* Called with the lock held. Charges what the attempt has used since `before`. */
+static void charge(Run *run, uint64_t cpu_before_us, uint64_t wall_before_us)
+{
+    uint64_t cpu_us = run->attempt.cpu_us - cpu_before_us;
+    run->total_cpu_us += cpu_us;
+    scheduler_charge(&run->ticket, cpu_us, run->attempt.wall_us - wall_before_us);
+}
+
+static void wait_for_worker(Pool *pool, Run *run)
+{
+    result_reset(run->result);
+    run->attempt = (Attempt){ 0 };
+    run->waiting_since = now_us();
+    scheduler_set_asleep(&pool->scheduler, &run->ticket, false);
+}
+
+/* CPython also has the last word on a program that native could not compile. */
+static bool falls_back(Run *run)
+{
+    const RunResult *result = run->result;
+    if (!run->fallback || (result->status != RUN_UNSUPPORTED && result->status != RUN_SYNTAX_ERROR))
+        return false;
+    Bytes reason = result->status == RUN_SYNTAX_ERROR ? bytes_of("syntax error")
+                   : result->error->message.size      ? result->error->message
+                                                      : bytes_of("unsupported");
+    (void)snprintf(run->fallback_reason, sizeof run->fallback_reason, "%.*s", (int)reason.size,
+                   reason.data);
+    run->nursery = run->fallback;
+    run->fallback = NULL;
+    return true;
+}
+
+void loop_worker_ended(void *context, Worker *worker, const ControlMessage *exit)
+{
+    Pool *pool = context;
+    Run *run = worker->task;
+    uint64_t cpu_before_us = run->attempt.cpu_us, wall_before_us = run->attempt.wall_us;
+    bool lost = !exit || attempt_never_started(&run->attempt, exit);
+    if (lost)
+        result_set_problem(run->result, RUN_INTERNAL_ERROR,
+                           "no worker could run the job; is the scratch disk full?");
+    else
+        attempt_finish(&run->attempt, exit, run->result);
+
+    pthread_mutex_lock(&pool->lock);
+    charge(run, cpu_before_us, wall_before_us);
+    pool->stats.page_faults += exit ? exit->page_faults : 0;
+    bool again =
+        !run->cancelled && (lost ? ++run->lost_workers <= MAX_LOST_WORKERS : falls_back(run));
+    if (again) {
+        pool->stats.fallbacks += !lost;
+        wait_for_worker(pool, run);
+    } else {
+        if (run->cancelled)
+            set_cancelled(run);
+        withdraw(pool, run);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!again)
+        deliver(pool, run);
+}
+
+/* Called with the lock held. True, with the result set, if a run with no worker should end. */
+static bool gives_up(const Pool *pool, Run *run, uint64_t now)
+{
+    uint64_t patience = pool->settings.options.queue_timeout_ms * MILLISECOND;
+    if (run->cancelled)
+        set_cancelled(run);
+    else if (run->ticket.started && now > run->waiting_since + WORKER_TIMEOUT)
+        result_set_problem(run->result, RUN_INTERNAL_ERROR, "the engine gave no worker in time");
+    else if (!run->ticket.started && !run->submission.patient && now > run->submitted_at + patience)
+        result_set_problem(run->result, RUN_QUEUE_TIMEOUT, "no worker became free in time");
+    else
+        return false;
+    return true;
+}
+
+/* Called with the lock held. Moves the runs that end without a worker to `ended`. */
+static void sweep(Pool *pool, RunList *list, RunList *ended, uint64_t now)
+{
+    for (Run *run = TAILQ_FIRST(list), *next; run; run = next) {
+        next = TAILQ_NEXT(run, link);
+        if (run->attempt.worker) {
+            if (run->cancelled)
+                watchdog_kill(&run->attempt);
+        } else if (gives_up(pool, run, now)) {
+            withdraw(pool, run);
+            TAILQ_INSERT_TAIL(ended, run, link);
+        }
+    }
+}
+
+static void publish_engines(Pool *pool)
+{
+    bool settled = true;
+    pool->stats.ready = true;
+    pool->stats.spares = 0;
+    pool->stats.zygote_restarts = 0;
+    for (size_t i = 0; i < pool->nursery_count; i++) {
+        const Nursery *nursery = &pool->nurseries[i];
+        settled &= nursery->settled;
+        pool->stats.ready &= !nursery->info.enabled || nursery->current;
+        pool->stats.spares += nursery->spare_count;
+        pool->stats.zygote_restarts += nursery->restarts;
+    }
+    if (settled && !pool->settled) {
+        pool->settled = true;
+        pthread_cond_broadcast(&pool->changed);
+    }
+}
+
+/* Ends the runs that have waited in vain, and gives free slots to others. False to quit. */
+static bool schedule(Pool *pool, uint64_t now)
+{
+    RunList ended = TAILQ_HEAD_INITIALIZER(ended);
+    pthread_mutex_lock(&pool->lock);
+    if (pool->has_cancellations || now >= pool->sweep_at) {
+        sweep(pool, &pool->queued, &ended, now);
+        sweep(pool, &pool->started, &ended, now);
+        pool->has_cancellations = false;
+        pool->sweep_at = now + SWEEP_INTERVAL;
+    }
+    for (Ticket *ticket; (ticket = scheduler_next(&pool->scheduler));) {
+        Run *run = (Run *)ticket;
+        TAILQ_REMOVE(&pool->queued, run, link);
+        TAILQ_INSERT_TAIL(&pool->started, run, link);
+        run->waiting_since = run->submitted_at > now ? run->submitted_at : now;
+        run->queue_us = run->waiting_since - run->submitted_at;
+    }
+    publish_engines(pool);
+    bool quitting = pool->quitting;
+    pthread_mutex_unlock(&pool->lock);
+
+    for (Run *run = TAILQ_FIRST(&ended), *next; run; run = next) {
+        next = TAILQ_NEXT(run, link);
+        deliver(pool, run);
+    }
+    return !quitting;
+}
+
+/* Gives the engine's spares to the runs that wait for one. Returns when to come back. */
+static uint64_t supply(Pool *pool, Nursery *nursery, uint64_t now)
+{
+    unsigned demand = 0;
+    for (Run *run = TAILQ_FIRST(&pool->started); run; run = TAILQ_NEXT(run, link)) {
+        if (run->nursery != nursery || run->attempt.worker)
+            continue;
+        run->attempt = (Attempt){
+            .settings = &pool->settings,
+            .job = run->submission.job,
+            .worker = nursery_take(nursery, run),
+            .is_native = nursery->info.engine == ENGINE_NATIVE,
+        };
+        if (run->attempt.worker)
+            attempt_begin(&run->attempt);
+        else
+            demand++;
+    }
+    bool was_settled = nursery->settled;
+    uint64_t due = nursery_tend(nursery, demand, now);
+    return nursery->settled == was_settled ? due : now;
+}
+
+static void watch(Pool *pool)
+{
+    uint64_t now = now_us();
+    for (Run *run = TAILQ_FIRST(&pool->started); run; run = TAILQ_NEXT(run, link)) {
+        Attempt *attempt = &run->attempt;
+        if (!attempt->worker || now < attempt->look_at)
+            continue;
+        uint64_t cpu_before_us = attempt->cpu_us, wall_before_us = attempt->wall_us;
+        watchdog_look(attempt, now_us());
+        pthread_mutex_lock(&pool->lock);
+        charge(run, cpu_before_us, wall_before_us);
+        scheduler_set_asleep(&pool->scheduler, &run->ticket, attempt->asleep);
+        pthread_mutex_unlock(&pool->lock);
+    }
+}
+
+/* A run waits in the queue only while another has started, so these cover the queue too. */
+static uint64_t next_look(const Pool *pool)
+{
+    uint64_t due = UINT64_MAX;
+    for (const Run *run = TAILQ_FIRST(&pool->started); run; run = TAILQ_NEXT(run, link))
+        due = earlier(due, run->attempt.worker ? run->attempt.look_at : pool->sweep_at);
+    return due;
+}
+
+static void wait_for_events(Pool *pool, uint64_t due)
+{
+    uint64_t now = now_us();
+    int timeout_ms = due == UINT64_MAX ? -1 : due <= now ? 0 : (int)((due - now) / MILLISECOND + 1);
+    struct epoll_event events[MAX_EVENTS];
+    int count = epoll_wait(pool->host.epoll, events, MAX_EVENTS, timeout_ms);
+    for (int i = 0; i < count; i++)
+        if (events[i].data.ptr)
+            zygote_receive(events[i].data.ptr);
+}
+
+void *loop_run(void *argument)
+{
+    Pool *pool = argument;
+    for (uint64_t now; schedule(pool, now = now_us());) {
+        uint64_t due = UINT64_MAX;
+        for (size_t i = 0; i < pool->nursery_count; i++)
+            due = earlier(due, supply(pool, &pool->nurseries[i], now));
+        wait_for_events(pool, earlier(due, next_look(pool)));
+        watch(pool);
+    }
+    for (size_t i = 0; i < pool->nursery_count; i++)
+        nursery_close(&pool->nurseries[i]);
+    return NULL;
+}

@@ -1,0 +1,366 @@
+#include "sandbox/pool/nursery.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/os/process.h"
+#include "sandbox/pool/spawn.h"
+
+#define START_TIMEOUT (60000 * MILLISECOND)
+#define FIRST_BACKOFF (10 * MILLISECOND)
+
+enum {
+    MAX_BACKOFF_DOUBLINGS = 8,
+    MAX_FORKS_IN_FLIGHT = 32,
+    CLOSE_TIMEOUT_MS = 5000,
+};
+
+struct Zygote {
+    LIST_ENTRY(Zygote) link;
+    Nursery *nursery;
+    pid_t pid;
+    int control;
+    uint64_t started_at;
+    uint64_t resident_kb;
+    unsigned forks, forks_in_flight, workers;
+    bool dismissed; /* we told it to exit */
+    char scratch_root[PATH_MAX];
+    char last_words[1024];
+};
+
+void nursery_init(Nursery *nursery, const NurseryHost *host, Engine engine, const char *executable)
+{
+    *nursery = (Nursery){
+        .host = host,
+        .info = { .engine = engine, .python = "", .version = "", .modules = "" },
+        .readable_paths = "",
+    };
+    (void)snprintf(nursery->executable, sizeof nursery->executable, "%s", executable);
+    TAILQ_INIT(&nursery->spares);
+    TAILQ_INIT(&nursery->busy);
+}
+
+/* An engine that fails at start-up is disabled. One that has worked is tried again, ever slower. */
+static void note_failure(Nursery *nursery, const char *reason)
+{
+    const PoolSettings *settings = nursery->host->settings;
+    const char *name = engine_name(nursery->info.engine);
+    if (!nursery->settled) {
+        (void)snprintf(nursery->problem, sizeof nursery->problem, "%s", reason);
+        nursery->info.problem = nursery->problem;
+        nursery->settled = true;
+        settings_log(settings, POOL_LOG_ERROR, "the %s engine is disabled: %s", name, reason);
+        return;
+    }
+    settings_log(settings, POOL_LOG_ERROR, "%s engine: %s", name, reason);
+    unsigned doublings = nursery->failures++;
+    if (doublings > MAX_BACKOFF_DOUBLINGS)
+        doublings = MAX_BACKOFF_DOUBLINGS;
+    nursery->resume_at = now_us() + (FIRST_BACKOFF << doublings);
+}
+
+static void free_worker(Nursery *nursery, Worker *worker, const ControlMessage *exit)
+{
+    const NurseryHost *host = nursery->host;
+    if (worker->task) {
+        TAILQ_REMOVE(&nursery->busy, worker, link);
+        host->worker_ended(host->context, worker, exit);
+    } else {
+        TAILQ_REMOVE(&nursery->spares, worker, link);
+        nursery->spare_count--;
+    }
+    if (worker->folder[0])
+        janitor_remove(host->janitor, worker->folder);
+    descriptors_close(&worker->fds);
+    worker->zygote->workers--;
+    free(worker);
+}
+
+/* Any of the zygote's workers if `pid` is 0. */
+static Worker *find_worker(const Zygote *zygote, pid_t pid)
+{
+    Worker *firsts[] = { TAILQ_FIRST(&zygote->nursery->busy),
+                         TAILQ_FIRST(&zygote->nursery->spares) };
+    for (size_t i = 0; i < 2; i++)
+        for (Worker *worker = firsts[i]; worker; worker = TAILQ_NEXT(worker, link))
+            if (worker->zygote == zygote && (pid == 0 || worker->pid == pid))
+                return worker;
+    return NULL;
+}
+
+static void note_death(Zygote *zygote, int status)
+{
+    if (zygote->last_words[0] == '\0')
+        (void)snprintf(zygote->last_words, sizeof zygote->last_words, "its zygote %s %d",
+                       WIFSIGNALED(status) ? "was killed by signal" : "exited with code",
+                       WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+    zygote->nursery->restarts += zygote->nursery->settled;
+    note_failure(zygote->nursery, zygote->last_words);
+}
+
+/* The zygote is dead or dying, and the kernel kills its workers. */
+static void bury(Zygote *zygote)
+{
+    Nursery *nursery = zygote->nursery;
+    int status = 0;
+    (void)epoll_ctl(nursery->host->epoll, EPOLL_CTL_DEL, zygote->control, NULL);
+    close(zygote->control);
+    (void)TEMP_FAILURE_RETRY(waitpid(zygote->pid, &status, 0));
+    if (nursery->current == zygote)
+        nursery->current = NULL;
+    if (nursery->starting == zygote)
+        nursery->starting = NULL;
+    if (!zygote->dismissed)
+        note_death(zygote, status);
+    for (Worker *worker; (worker = find_worker(zygote, 0));)
+        free_worker(nursery, worker, NULL);
+    janitor_remove(nursery->host->janitor, zygote->scratch_root);
+    LIST_REMOVE(zygote, link);
+    free(zygote);
+}
+
+static void dismiss(Zygote *zygote)
+{
+    zygote->dismissed = true;
+    (void)shutdown(zygote->control, SHUT_WR);
+}
+
+static void execute(Zygote *zygote, const char *reason)
+{
+    (void)snprintf(zygote->last_words, sizeof zygote->last_words, "%s", reason);
+    (void)shutdown(zygote->control, SHUT_WR);
+    (void)kill(zygote->pid, SIGKILL);
+}
+
+static int launch(Nursery *nursery, Zygote *zygote)
+{
+    const NurseryHost *host = nursery->host;
+    char name[17];
+    if (!random_name(name, sizeof name))
+        return errno;
+    if ((size_t)snprintf(zygote->scratch_root, sizeof zygote->scratch_root, "%s/cloche-%s",
+                         host->settings->options.scratch_dir, name) >= sizeof zygote->scratch_root)
+        return ENAMETOOLONG;
+    int error = spawn_zygote(host->settings, nursery->executable, zygote->scratch_root,
+                             &zygote->pid, &zygote->control);
+    struct epoll_event event = { EPOLLIN, { .ptr = zygote } };
+    if (!error && epoll_ctl(host->epoll, EPOLL_CTL_ADD, zygote->control, &event) != 0) {
+        error = errno;
+        close(zygote->control);
+        (void)TEMP_FAILURE_RETRY(waitpid(zygote->pid, NULL, 0));
+    }
+    return error;
+}
+
+static void start_zygote(Nursery *nursery, uint64_t now)
+{
+    Zygote *zygote = calloc(1, sizeof *zygote);
+    int error = zygote ? launch(nursery, zygote) : ENOMEM;
+    if (error) {
+        char reason[PATH_MAX + 128];
+        (void)snprintf(reason, sizeof reason, "cannot start %s: %s", nursery->executable,
+                       strerror(error));
+        note_failure(nursery, reason);
+        free(zygote);
+        return;
+    }
+    zygote->nursery = nursery;
+    zygote->started_at = now;
+    LIST_INSERT_HEAD(&nursery->zygotes, zygote, link);
+    nursery->starting = zygote;
+}
+
+static bool learn_facts(Nursery *nursery, const ControlMessage *hello, const char *text)
+{
+    char *rest = nursery->greeting = strdup(text);
+    if (!rest)
+        return false;
+    EngineInfo *info = &nursery->info;
+    info->version = strsep(&rest, "\n");
+    info->modules = rest ? strsep(&rest, "\n") : "";
+    nursery->readable_paths = rest ? rest : "";
+    const char *last_dot = strrchr(info->version, '.');
+    (void)snprintf(nursery->python, sizeof nursery->python, "%.*s",
+                   last_dot ? (int)(last_dot - info->version) : 0, info->version);
+    info->python = nursery->python;
+    info->steps_version = (uint32_t)hello->value;
+    info->enabled = nursery->settled = true;
+    return true;
+}
+
+static void on_hello(Zygote *zygote, const ControlMessage *hello, const char *text)
+{
+    Nursery *nursery = zygote->nursery;
+    ProcessStatus status;
+    if (!process_status(zygote->pid, &status)) {
+        execute(zygote, "the watchdog cannot see workers in /proc; mount it, without hidepid");
+    } else if (!nursery->settled && !learn_facts(nursery, hello, text)) {
+        execute(zygote, "out of memory");
+    } else {
+        zygote->resident_kb = status.resident_kb;
+        nursery->current = zygote;
+        nursery->starting = NULL;
+    }
+}
+
+static bool send_signal(const Zygote *zygote, pid_t pid, int signal_number)
+{
+    ControlMessage message = { .kind = CONTROL_SIGNAL, .pid = pid, .value = signal_number };
+    return control_send(zygote->control, &message, (Bytes){ 0 }, NULL);
+}
+
+static void on_ready(Zygote *zygote, pid_t pid, const char *folder_name, Descriptors *fds)
+{
+    Nursery *nursery = zygote->nursery;
+    size_t folder_size = *folder_name ? strlen(zygote->scratch_root) + strlen(folder_name) + 2 : 1;
+    size_t expected_fds = *folder_name ? WORKER_FD_COUNT : WORKER_FD_STDIN;
+    Worker *worker = fds->count == expected_fds ? calloc(1, sizeof *worker + folder_size) : NULL;
+    if (!worker) {
+        /* Its exit will count as a fork that failed. */
+        (void)snprintf(zygote->last_words, sizeof zygote->last_words,
+                       "the daemon is out of descriptors or memory");
+        (void)send_signal(zygote, pid, SIGKILL);
+        return;
+    }
+    worker->zygote = zygote;
+    worker->pid = pid;
+    worker->inherited_kb = zygote->resident_kb;
+    worker->fds = *fds;
+    fds->count = 0;
+    if (*folder_name)
+        (void)snprintf(worker->folder, folder_size, "%s/%s", zygote->scratch_root, folder_name);
+    TAILQ_INSERT_TAIL(&nursery->spares, worker, link);
+    nursery->spare_count++;
+    nursery->failures = 0;
+    zygote->forks_in_flight--;
+    zygote->workers++;
+}
+
+static void on_exit_of_worker(Zygote *zygote, const ControlMessage *exit, const char *text)
+{
+    Worker *worker = exit->pid > 0 ? find_worker(zygote, exit->pid) : NULL;
+    if (worker) {
+        if (!worker->task)
+            note_failure(zygote->nursery, "a spare worker died");
+        free_worker(zygote->nursery, worker, exit);
+        return;
+    }
+    char reason[sizeof zygote->last_words + 64];
+    (void)snprintf(reason, sizeof reason, "a worker did not start: %.1000s",
+                   *text                 ? text
+                   : *zygote->last_words ? zygote->last_words
+                                         : "it was killed");
+    note_failure(zygote->nursery, reason);
+    zygote->last_words[0] = '\0';
+    zygote->forks_in_flight--;
+}
+
+void zygote_receive(Zygote *zygote)
+{
+    ControlMessage message;
+    char text[CONTROL_MAX_TEXT];
+    Descriptors fds;
+    int received = control_receive(zygote->control, &message, text, &fds);
+    if (received < 0 && (errno == EAGAIN || errno == ENOMEM))
+        return;
+    if (received <= 0) {
+        bury(zygote);
+        return;
+    }
+    if (message.kind == CONTROL_HELLO)
+        on_hello(zygote, &message, text);
+    else if (message.kind == CONTROL_READY)
+        on_ready(zygote, message.pid, text, &fds);
+    else if (message.kind == CONTROL_EXITED)
+        on_exit_of_worker(zygote, &message, text);
+    else if (message.kind == CONTROL_FAILED && zygote->last_words[0] == '\0')
+        (void)snprintf(zygote->last_words, sizeof zygote->last_words, "%.1000s", text);
+    descriptors_close(&fds);
+}
+
+/* False if the socket is full for now. */
+static bool order_forks(Nursery *nursery, unsigned demand)
+{
+    Zygote *zygote = nursery->current;
+    uint64_t wanted = (uint64_t)demand + nursery->host->settings->options.spares;
+    ControlMessage fork = { .kind = CONTROL_FORK };
+    while (zygote && nursery->spare_count + zygote->forks_in_flight < wanted &&
+           zygote->forks_in_flight < MAX_FORKS_IN_FLIGHT) {
+        if (!control_send(zygote->control, &fork, (Bytes){ 0 }, NULL))
+            return false;
+        zygote->forks++;
+        zygote->forks_in_flight++;
+    }
+    return true;
+}
+
+static void dismiss_replaced_zygotes(Nursery *nursery)
+{
+    for (Zygote *zygote = LIST_FIRST(&nursery->zygotes); zygote; zygote = LIST_NEXT(zygote, link))
+        if (zygote != nursery->current && zygote != nursery->starting && !zygote->dismissed &&
+            zygote->workers == 0 && zygote->forks_in_flight == 0)
+            dismiss(zygote);
+}
+
+uint64_t nursery_tend(Nursery *nursery, unsigned demand, uint64_t now)
+{
+    if (nursery->settled && !nursery->info.enabled)
+        return UINT64_MAX;
+    dismiss_replaced_zygotes(nursery);
+    bool needs_zygote = !nursery->current ||
+                        nursery->current->forks >= nursery->host->settings->options.zygote_runs;
+    if (needs_zygote && !nursery->starting && now >= nursery->resume_at)
+        start_zygote(nursery, now);
+    if (now < nursery->resume_at)
+        return nursery->resume_at;
+    if (!order_forks(nursery, demand))
+        return now + FIRST_BACKOFF;
+    if (!nursery->starting)
+        return UINT64_MAX;
+    if (now < nursery->starting->started_at + START_TIMEOUT)
+        return nursery->starting->started_at + START_TIMEOUT;
+    execute(nursery->starting, "its zygote took over a minute to start; preload less");
+    return UINT64_MAX;
+}
+
+Worker *nursery_take(Nursery *nursery, void *task)
+{
+    Worker *worker = TAILQ_FIRST(&nursery->spares);
+    if (worker) {
+        TAILQ_REMOVE(&nursery->spares, worker, link);
+        nursery->spare_count--;
+        TAILQ_INSERT_TAIL(&nursery->busy, worker, link);
+        worker->task = task;
+    }
+    return worker;
+}
+
+bool worker_signal(const Worker *worker, int signal_number)
+{
+    return send_signal(worker->zygote, worker->pid, signal_number);
+}
+
+void worker_abandon(const Worker *worker)
+{
+    execute(worker->zygote, "its zygote stopped answering");
+}
+
+void nursery_close(Nursery *nursery)
+{
+    for (Zygote *zygote = LIST_FIRST(&nursery->zygotes), *next; zygote; zygote = next) {
+        next = LIST_NEXT(zygote, link);
+        dismiss(zygote);
+        struct pollfd hangup = { zygote->control, POLLRDHUP };
+        if (poll(&hangup, 1, CLOSE_TIMEOUT_MS) <= 0)
+            (void)kill(zygote->pid, SIGKILL);
+        bury(zygote);
+    }
+}

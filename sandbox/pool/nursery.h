@@ -1,0 +1,77 @@
+/* sandbox/pool/nursery.h - keeps one engine supplied with workers.
+ * It starts the zygote, restarts it when it dies, replaces it when it is old, and has it fork
+ * spares ahead of demand. Only the pool's thread calls it. */
+#pragma once
+#include <limits.h>
+#include <sys/queue.h>
+
+#include "sandbox/pool/janitor.h"
+#include "sandbox/pool/settings.h"
+#include "sandbox/wire/control.h"
+
+typedef struct Nursery Nursery;
+typedef struct Zygote Zygote;
+
+typedef struct Worker {
+    TAILQ_ENTRY(Worker) link;
+    Zygote *zygote;
+    pid_t pid;
+    Descriptors fds;
+    uint64_t inherited_kb; /* resident memory that is the zygote's doing */
+    void *task;            /* NULL while it is a spare */
+    char folder[];         /* empty if the engine has none */
+} Worker;
+
+/* A worker that had a task is dead. `exit` is NULL if it was lost with its zygote. The worker and
+ * its folder go when this returns. */
+typedef void WorkerEnded(void *context, Worker *worker, const ControlMessage *exit);
+
+/* What the nurseries of one pool have in common. */
+typedef struct {
+    const PoolSettings *settings;
+    Janitor *janitor;
+    int epoll; /* each zygote's socket is registered with the Zygote as its data */
+    WorkerEnded *worker_ended;
+    void *context;
+} NurseryHost;
+
+struct Nursery {
+    const NurseryHost *host;
+    char executable[PATH_MAX];
+    EngineInfo info; /* this and the four below are fixed once `settled` */
+    bool settled;
+    char python[16];
+    char *greeting;             /* holds the strings of `info` */
+    const char *readable_paths; /* a line each */
+    char problem[1024];
+
+    Zygote *current;
+    Zygote *starting; /* not yet heard from */
+    LIST_HEAD(, Zygote) zygotes;
+    TAILQ_HEAD(, Worker) spares, busy;
+    unsigned spare_count;
+    unsigned failures;  /* in a row */
+    uint64_t resume_at; /* after a failure, nothing is started before this time */
+    uint64_t restarts;
+};
+
+void nursery_init(Nursery *nursery, const NurseryHost *host, Engine engine, const char *executable);
+
+/* Starts and retires zygotes, and forks enough workers for `demand` tasks and the spares.
+ * Returns when it must next be called, or UINT64_MAX. Frees no zygote. */
+uint64_t nursery_tend(Nursery *nursery, unsigned demand, uint64_t now);
+
+/* Handles what the zygote's socket holds. May free the zygote. */
+void zygote_receive(Zygote *zygote);
+
+/* A spare, now given to `task`; or NULL if there is none yet. */
+Worker *nursery_take(Nursery *nursery, void *task);
+
+/* False if the request could not be sent yet. */
+bool worker_signal(const Worker *worker, int signal_number);
+
+/* For a worker that outlives SIGKILL's deadline: its zygote is stuck, so end them both. */
+void worker_abandon(const Worker *worker);
+
+/* Ends every process. No worker may have a task. */
+void nursery_close(Nursery *nursery);

@@ -1,0 +1,169 @@
+#include "sandbox/pool/reply.h"
+
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/pool/storage.h"
+
+static bool tally_fits(const ExchangeTally *tally, const ExchangeLayout *layout)
+{
+    return (uint64_t)tally->stream_size[STREAM_STDOUT] + tally->stream_size[STREAM_STDERR] <=
+               layout->output_capacity &&
+           tally->turn_count <= EXCHANGE_MAX_TURNS && tally->report_size <= layout->report_capacity;
+}
+
+static bool read_streams(const ReplySource *source, const ExchangeTally *tally, RunResult *result,
+                         Reply *reply)
+{
+    Bytes *streams[STREAM_COUNT] = { &result->out, &result->err };
+    size_t room = source->layout.output_capacity - tally->stream_size[STREAM_STDOUT] -
+                  tally->stream_size[STREAM_STDERR];
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
+        int direct = source->direct[stream];
+        off_t end = direct < 0 ? 0 : lseek(direct, 0, SEEK_END);
+        size_t extra = end > 0 ? (size_t)end : 0;
+        if (extra > room) {
+            extra = room;
+            reply->overflowed = true;
+        }
+        room -= extra;
+        size_t size = tally->stream_size[stream];
+        if (size + extra == 0)
+            continue;
+        char *data = result_allocate(result, size + extra);
+        if (!data || !read_at(source->exchange, data, size, source->layout.stream_at[stream]) ||
+            !read_at(direct, data + size, extra, 0))
+            return false;
+        *streams[stream] = (Bytes){ data, size + extra };
+    }
+    return true;
+}
+
+static void add_span(RunResult *result, Stream stream, size_t covered[STREAM_COUNT], size_t end)
+{
+    size_t size = stream == STREAM_STDOUT ? result->out.size : result->err.size;
+    end = end < size ? end : size;
+    if (end <= covered[stream])
+        return;
+    if (result->span_count == 0 || result->spans[result->span_count - 1].stream != stream)
+        result->spans[result->span_count++] = (OutputSpan){ stream, 0 };
+    result->spans[result->span_count - 1].size += end - covered[stream];
+    covered[stream] = end;
+}
+
+/* Whatever the turns claim, the spans come to cover each stream exactly once. */
+static bool read_spans(const ReplySource *source, size_t turn_count, RunResult *result)
+{
+    Bytes turns;
+    result->spans = result_allocate(result, (turn_count + STREAM_COUNT) * sizeof *result->spans);
+    if (!result->spans || !result_read(result, source->exchange, source->layout.turns_at,
+                                       turn_count * sizeof(uint32_t), &turns))
+        return false;
+    WireReader reader = { turns };
+    size_t covered[STREAM_COUNT] = { 0 };
+    for (size_t turn = 0; turn < turn_count + STREAM_COUNT; turn++)
+        add_span(result, (Stream)(turn % STREAM_COUNT), covered,
+                 turn < turn_count ? wire_get_u32(&reader) : SIZE_MAX);
+    return true;
+}
+
+static void read_frame(WireReader *reader, const Job *job, RunError *error)
+{
+    RunFrame frame;
+    frame.file = wire_get_bytes(reader);
+    frame.function = wire_get_bytes(reader);
+    frame.source = wire_get_bytes(reader);
+    frame.line = (int32_t)wire_get_u32(reader);
+    frame.column = (int32_t)wire_get_u32(reader);
+    frame.end_column = (int32_t)wire_get_u32(reader);
+    if (frame.line < 0)
+        frame.line = 0;
+    if (frame.column < 0 || frame.end_column < frame.column ||
+        (size_t)frame.end_column > frame.source.size + 1)
+        frame.column = frame.end_column = -1;
+
+    if (bytes_equal(frame.file, bytes_of(job_filename(job))))
+        error->line = frame.line;
+    bool in_harness = job->harness.size && bytes_equal(frame.file, bytes_of(JOB_HARNESS_FILENAME));
+    if (!in_harness && error->frame_count < REPORT_MAX_FRAMES)
+        error->frames[error->frame_count++] = frame;
+}
+
+/* Files come in the order of job.collect, each at most once. */
+static void read_file(WireReader *reader, const Job *job, size_t *next_index, RunResult *result)
+{
+    size_t index = wire_get_u32(reader);
+    Bytes content = wire_get_bytes(reader);
+    if (index < *next_index || index >= job->collect_count) {
+        reader->failed = true;
+        return;
+    }
+    *next_index = index + 1;
+    if (!result_add_file(result, job, index, content))
+        reader->failed = true;
+}
+
+static bool read_report(const ReplySource *source, size_t size, RunResult *result, Reply *reply)
+{
+    enum {
+        SMALLEST_FRAME_RECORD = 7 * sizeof(uint32_t)
+    };
+    size_t most_frames = size / SMALLEST_FRAME_RECORD + 1;
+    if (most_frames > REPORT_MAX_FRAMES)
+        most_frames = REPORT_MAX_FRAMES;
+    WireReader reader = { 0 };
+    RunError *error = result_allocate(result, sizeof *error);
+    RunFrame *frames = result_allocate(result, most_frames * sizeof *frames);
+    if (!error || !frames ||
+        !result_read(result, source->exchange, source->layout.report_at, size, &reader.rest))
+        return false;
+    *error = (RunError){ .frames = frames };
+
+    uint32_t outcome = OUTCOME_NONE;
+    size_t next_file = 0;
+    while (reader.rest.size && !reader.failed) {
+        switch (wire_get_u32(&reader)) {
+        case RECORD_OUTCOME:
+            outcome = wire_get_u32(&reader);
+            error->type = wire_get_bytes(&reader);
+            error->message = wire_get_bytes(&reader);
+            break;
+        case RECORD_TRACEBACK:
+            error->traceback = wire_get_bytes(&reader);
+            break;
+        case RECORD_FRAME:
+            read_frame(&reader, source->job, error);
+            break;
+        case RECORD_FILE:
+            read_file(&reader, source->job, &next_file, result);
+            break;
+        default:
+            reader.failed = true;
+        }
+    }
+    reply->garbled = reader.failed || outcome >= OUTCOME_COUNT;
+    if (reply->garbled) {
+        result->file_count = 0;
+    } else {
+        reply->outcome = (Outcome)outcome;
+        result->error = error;
+    }
+    return true;
+}
+
+bool reply_read(const ReplySource *source, RunResult *result, Reply *reply)
+{
+    ExchangeTally tally;
+    *reply = (Reply){ 0 };
+    if (!read_at(source->exchange, &tally, sizeof tally, offsetof(ExchangeHeader, tally)))
+        return false;
+    if (!tally_fits(&tally, &source->layout)) {
+        reply->garbled = true;
+        return true;
+    }
+    reply->overflowed = tally.overflowed != 0;
+    result->usage.steps = tally.steps <= INT64_MAX ? tally.steps : INT64_MAX;
+    return read_streams(source, &tally, result, reply) &&
+           read_spans(source, tally.turn_count, result) &&
+           (tally.report_size == 0 || read_report(source, tally.report_size, result, reply));
+}

@@ -1,0 +1,219 @@
+#include "sandbox/pool/scratch.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/fsuid.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/pool/storage.h"
+
+enum {
+    MAX_DEPTH = 64,
+    MAX_DELETED_FILES = 128, /* as many as a worker has descriptors */
+};
+
+void act_as_worker(const WorkerUser *user)
+{
+    if (user->differs) {
+        (void)setfsgid(user->gid);
+        (void)setfsuid(user->uid);
+    }
+}
+
+void act_as_daemon(const WorkerUser *user)
+{
+    if (user->differs) {
+        (void)setfsuid(geteuid());
+        (void)setfsgid(getegid());
+    }
+}
+
+static void add_job_file(ScratchSize *size, const char *name, Bytes content)
+{
+    size->bytes += content.size;
+    for (; name; name = strchr(name + 1, '/'))
+        size->entries++;
+}
+
+ScratchSize scratch_size_of_job(const Job *job)
+{
+    ScratchSize size = { 0 };
+    add_job_file(&size, job_filename(job), job->code);
+    if (job->harness.size)
+        add_job_file(&size, JOB_HARNESS_FILENAME, job->harness);
+    for (size_t i = 0; i < job->file_count; i++)
+        add_job_file(&size, job->files[i].name, job->files[i].content);
+    return size;
+}
+
+typedef struct {
+    ScratchSize size, most;
+    dev_t device;
+    ino_t deleted[MAX_DELETED_FILES];
+    size_t deleted_count;
+} Survey;
+
+static bool survey_is_over(const Survey *survey)
+{
+    return survey->size.bytes > survey->most.bytes || survey->size.entries > survey->most.entries;
+}
+
+static void count_entry(Survey *survey, const struct stat *status)
+{
+    survey->size.entries++;
+    if (S_ISREG(status->st_mode))
+        survey->size.bytes += (uint64_t)status->st_size;
+}
+
+static DIR *list_folder(int fd)
+{
+    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+    if (fd >= 0 && !folder)
+        close(fd);
+    return folder;
+}
+
+/* The program is running meanwhile, so an entry may vanish at any step. */
+static bool survey_folder(Survey *survey, int parent, const char *name, int depth)
+{
+    if (depth > MAX_DEPTH) {
+        survey->size.entries = survey->most.entries + 1;
+        return true;
+    }
+    DIR *folder = list_folder(open_own_folder(parent, name));
+    if (!folder)
+        return errno == ENOENT || errno == ENOTDIR || errno == EACCES;
+    bool ok = true;
+    for (const struct dirent *entry; ok && !survey_is_over(survey) && (entry = readdir(folder));) {
+        struct stat status;
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        count_entry(survey, &status);
+        if (S_ISDIR(status.st_mode))
+            ok = survey_folder(survey, dirfd(folder), entry->d_name, depth + 1);
+    }
+    closedir(folder);
+    return ok;
+}
+
+static bool was_counted(const Survey *survey, ino_t inode)
+{
+    for (size_t i = 0; i < survey->deleted_count; i++)
+        if (survey->deleted[i] == inode)
+            return true;
+    return false;
+}
+
+static bool survey_descriptors(Survey *survey, pid_t pid)
+{
+    char path[32];
+    (void)snprintf(path, sizeof path, "/proc/%d/fd", (int)pid);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct stat status;
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) != 0 || status.st_nlink != 0 ||
+            status.st_dev != survey->device || was_counted(survey, status.st_ino))
+            continue;
+        count_entry(survey, &status);
+        if (survey->deleted_count < MAX_DELETED_FILES)
+            survey->deleted[survey->deleted_count++] = status.st_ino;
+    }
+    closedir(folder);
+    return true;
+}
+
+/* A mapping keeps a deleted file alive, and without a descriptor we cannot learn its size. Python's
+ * mmap objects hold one, so a file with none is taken to be too large. */
+static bool maps_hidden_file(const Survey *survey, const char *line, const char *folder)
+{
+    enum {
+        FIELDS_BEFORE_INODE = 4
+    };
+    if (!strstr(line, folder) || !strstr(line, " (deleted)\n"))
+        return false;
+    for (int field = 0; line && field < FIELDS_BEFORE_INODE; field++)
+        line = strchr(line + 1, ' ');
+    return !line || !was_counted(survey, (ino_t)strtoull(line, NULL, 10));
+}
+
+static bool survey_mappings(Survey *survey, pid_t pid, const char *folder)
+{
+    char path[32];
+    (void)snprintf(path, sizeof path, "/proc/%d/maps", (int)pid);
+    FILE *maps = fopen(path, "re");
+    if (!maps)
+        return false;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (!survey_is_over(survey) && getline(&line, &capacity, maps) > 0)
+        if (maps_hidden_file(survey, line, folder))
+            survey->size.bytes += survey->most.bytes + 1;
+    free(line);
+    (void)fclose(maps);
+    return true;
+}
+
+bool scratch_measure(const char *folder, pid_t pid, ScratchSize most, ScratchSize *size)
+{
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return false;
+    Survey survey = { .most = most, .device = status.st_dev };
+    bool ok = survey_folder(&survey, AT_FDCWD, folder, 0) && survey_descriptors(&survey, pid) &&
+              survey_mappings(&survey, pid, folder);
+    *size = survey.size;
+    return ok;
+}
+
+static CollectStatus collect_file(int folder, const Job *job, size_t index, uint64_t *room,
+                                  RunResult *result)
+{
+    struct open_how how = {
+        .flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY,
+        .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS | RESOLVE_NO_XDEV,
+    };
+    int fd = (int)syscall(SYS_openat2, folder, job->collect[index], &how, sizeof how);
+    if (fd < 0) {
+        bool absent = errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == ELOOP;
+        return absent ? COLLECT_DONE : COLLECT_FAILED;
+    }
+    struct stat status;
+    Bytes content;
+    CollectStatus outcome = COLLECT_FAILED;
+    if (fstat(fd, &status) == 0) {
+        if (!S_ISREG(status.st_mode)) {
+            outcome = COLLECT_DONE;
+        } else if ((uint64_t)status.st_size > *room) {
+            outcome = COLLECT_TOO_LARGE;
+        } else if (result_read(result, fd, 0, (size_t)status.st_size, &content) &&
+                   result_add_file(result, job, index, content)) {
+            *room -= content.size;
+            outcome = COLLECT_DONE;
+        }
+    }
+    close(fd);
+    return outcome;
+}
+
+CollectStatus scratch_collect(const char *folder, const Job *job, uint64_t most_bytes,
+                              RunResult *result)
+{
+    int fd = open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return COLLECT_FAILED;
+    CollectStatus status = COLLECT_DONE;
+    for (size_t i = 0; i < job->collect_count && status == COLLECT_DONE; i++)
+        status = collect_file(fd, job, i, &most_bytes, result);
+    close(fd);
+    return status;
+}

@@ -1,0 +1,37 @@
+/* sandbox/pool/scratch.h - the daemon's view of a run's folder: its size, and the files to return.
+ * A daemon that is root does this work with the workers' rights. */
+#pragma once
+#include <sys/types.h>
+
+#include "sandbox/result.h"
+
+typedef struct {
+    uid_t uid;
+    gid_t gid;
+    bool differs; /* from the daemon's own */
+} WorkerUser;
+
+typedef struct {
+    uint64_t bytes, entries;
+} ScratchSize;
+
+/* Changes the calling thread's rights over files. */
+void act_as_worker(const WorkerUser *user);
+void act_as_daemon(const WorkerUser *user);
+
+/* What a job's own files will take up. */
+ScratchSize scratch_size_of_job(const Job *job);
+
+/* Adds up the folder, and the deleted files that the process `pid` keeps alive. Stops counting
+ * once past `most`. False if something could not be examined. */
+bool scratch_measure(const char *folder, pid_t pid, ScratchSize most, ScratchSize *size);
+
+typedef enum {
+    COLLECT_DONE,
+    COLLECT_TOO_LARGE,
+    COLLECT_FAILED,
+} CollectStatus;
+
+/* Reads the regular files that job.collect names, following no links. The worker must be dead. */
+CollectStatus scratch_collect(const char *folder, const Job *job, uint64_t most_bytes,
+                              RunResult *result);

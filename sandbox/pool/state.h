@@ -1,0 +1,57 @@
+/* sandbox/pool/state.h - what a pool's callers (pool.c) and its thread (loop.c) share. */
+#pragma once
+#include <pthread.h>
+
+#include "sandbox/pool/attempt.h"
+#include "sandbox/pool/scheduler.h"
+
+/* An accepted job, from submission to callback. */
+typedef struct Run {
+    Ticket ticket; /* first, so that a ticket is its run */
+    TAILQ_ENTRY(Run) link;
+    Submission submission;
+    RunId id;
+    RunResult *result;
+    uint64_t submitted_at;
+    bool cancelled; /* under the lock */
+
+    Nursery *nursery;  /* of the present attempt */
+    Nursery *fallback; /* where `auto` may still go */
+    char fallback_reason[256];
+    Attempt attempt; /* its worker is NULL until one is free */
+    uint64_t waiting_since;
+    unsigned lost_workers;
+    uint64_t queue_us, total_cpu_us;
+} Run;
+
+typedef TAILQ_HEAD(RunList, Run) RunList;
+
+struct Pool {
+    /* Fixed once the pool is created. */
+    PoolSettings settings;
+    NurseryHost host;
+    Nursery *nurseries;
+    size_t nursery_count;
+    Share *own_share;
+    int wake; /* an eventfd, registered in host.epoll with NULL as its data */
+    pthread_t thread;
+    bool has_thread;
+
+    pthread_mutex_t lock;
+    pthread_cond_t changed; /* `settled` became true, or `unfinished` 0 */
+    Scheduler scheduler;
+    RunList queued;  /* in order of submission */
+    RunList started; /* only the pool's thread changes it, so that thread may read it unlocked */
+    unsigned unfinished;
+    RunId last_id;
+    PoolStats stats;
+    bool settled, stopping, quitting;
+    bool has_cancellations;
+
+    uint64_t sweep_at; /* the pool thread's own */
+};
+
+/* The pool's thread. Returns once `quitting` is set, with every zygote gone. */
+void *loop_run(void *pool);
+
+WorkerEnded loop_worker_ended;

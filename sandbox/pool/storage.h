@@ -1,0 +1,15 @@
+/* sandbox/pool/storage.h - memory that lives as long as a result. */
+#pragma once
+#include "sandbox/result.h"
+
+/* Aligned for any type, and not cleared. NULL when out of memory. */
+void *result_allocate(RunResult *result, size_t size);
+
+/* Reads part of a file into the result's storage. */
+bool result_read(RunResult *result, int fd, size_t offset, size_t size, Bytes *bytes);
+
+/* Adds job.collect[index] to the files, with a copy of its name. At most once for each index. */
+bool result_add_file(RunResult *result, const Job *job, size_t index, Bytes content);
+
+/* Empties the result for another attempt. */
+void result_reset(RunResult *result);

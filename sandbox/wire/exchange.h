@@ -1,0 +1,77 @@
+/* sandbox/wire/exchange.h - the memory that the daemon shares with one worker.
+ *
+ *     header | job | stdout | stderr | turns | report
+ *
+ * It is a sparse memfd whose size is sealed before the job starts. The worker maps it and the
+ * daemon reads it only once the worker is dead, so whatever was printed survives any kill. A small
+ * job and its output fit in the first page. */
+#pragma once
+#include <signal.h>
+
+#include "sandbox/result.h"
+#include "sandbox/wire/codec.h"
+
+/* Asks a worker to say where it is and exit. */
+#define STOP_SIGNAL SIGPWR
+
+enum {
+    EXCHANGE_MAX_SIZE = 1 << 30,
+    EXCHANGE_MAX_TURNS = 1 << 16,
+    REPORT_BASE_CAPACITY = 8 << 20,
+    REPORT_MAX_FRAMES = 1024,
+};
+
+/* Offsets and sizes in bytes. The daemon keeps its own copy and never reads this one back. */
+typedef struct {
+    uint32_t job_size;
+    uint32_t stream_at[STREAM_COUNT];
+    uint32_t output_capacity; /* of both streams together */
+    uint32_t turns_at;
+    uint32_t report_at, report_capacity;
+    uint32_t size;
+} ExchangeLayout;
+
+/* The worker's claims. The streams take turns, stdout first; each entry in `turns` is the
+ * uint32_t length of a stream when its turn ended. */
+typedef struct {
+    uint32_t stream_size[STREAM_COUNT];
+    uint32_t turn_count;
+    uint32_t overflowed;
+    uint32_t report_size;
+    uint32_t unused;
+    uint64_t steps;
+} ExchangeTally;
+
+typedef struct {
+    ExchangeLayout layout;
+    ExchangeTally tally;
+} ExchangeHeader;
+
+/* The report is a sequence of records, each a tag and then its fields. A clean run needs none. */
+typedef enum {
+    RECORD_OUTCOME = 1, /* outcome, type, message */
+    RECORD_TRACEBACK,   /* text */
+    RECORD_FRAME,       /* file, function, source, line, column, end_column */
+    RECORD_FILE,        /* index into the job's `collect`, content */
+} RecordTag;
+
+typedef enum {
+    OUTCOME_NONE,
+    OUTCOME_EXCEPTION,
+    OUTCOME_SYNTAX_ERROR,
+    OUTCOME_OUT_OF_MEMORY,
+    OUTCOME_OUT_OF_STEPS,
+    OUTCOME_UNSUPPORTED,
+    OUTCOME_COUNT,
+} Outcome;
+
+/* False if the parts exceed EXCHANGE_MAX_SIZE. */
+bool exchange_plan(ExchangeLayout *layout, uint64_t job_size, uint64_t output_capacity,
+                   uint64_t report_capacity);
+
+/* A worker sees no harness: it becomes the program, and the program one of the files. */
+void job_encode(WireWriter *writer, const Job *job);
+
+/* The job points into `encoded`, but for three arrays that job_free_decoded releases. */
+bool job_decode(Bytes encoded, Job *job);
+void job_free_decoded(Job *job);

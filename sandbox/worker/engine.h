@@ -1,0 +1,45 @@
+/* sandbox/worker/engine.h - what a worker executable gives the zygote, and gets from it.
+ * An engine's main() is `return zygote_main(argc, argv, &engine);`. */
+#pragma once
+#include <stdnoreturn.h>
+
+#include "sandbox/job.h"
+#include "sandbox/worker/landlock.h"
+#include "sandbox/worker/seccomp.h"
+
+enum {
+    WORKER_WAKE_FD = 3, /* the policy must allow a read from it */
+    WORKER_MAX_DESCRIPTORS = 128,
+};
+
+typedef struct {
+    const char *scratch_root; /* the parent of the runs' folders */
+    unsigned scratch_mb, scratch_files, threads;
+    const char *preload;
+} ZygoteSettings;
+
+typedef struct {
+    const char *version; /* of Python: "3.11.2" */
+    const char *modules;
+    uint32_t steps_version;
+    SyscallPolicy policy;
+} EngineFacts;
+
+typedef struct {
+    /* If true, a worker has a scratch folder as its working directory, under Landlock, and real
+     * descriptors 0, 1 and 2. */
+    bool uses_files;
+    size_t stack_bytes; /* for the first thread; 0 to keep what it has */
+
+    /* In the zygote, once, with no privileges. May grant paths. `settings` lasts for ever. */
+    EngineFacts (*warm_up)(const ZygoteSettings *settings, FileRules *rules);
+    /* In each worker, before the filter is loaded and before there is a job. May be NULL. */
+    void (*after_fork)(void);
+    /* In the locked-down worker. Writes through output.h and report.h. Returns the exit code. */
+    int (*run)(const Job *job);
+} EngineOps;
+
+int zygote_main(int argc, char **argv, const EngineOps *engine);
+
+/* Tells the daemon why this zygote, or this worker that has no job yet, cannot go on. */
+noreturn void zygote_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

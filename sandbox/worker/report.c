@@ -1,0 +1,168 @@
+#include "sandbox/worker/report.h"
+
+#include <stdatomic.h>
+
+/* Together with REPORT_MAX_FRAMES these stay within REPORT_BASE_CAPACITY. */
+enum {
+    MAX_NAME = 1024,
+    MAX_SOURCE = 2048,
+    MAX_TEXT = 1 << 20,
+};
+
+static struct {
+    ExchangeHeader *exchange;
+    const Job *job;
+    WireWriter committed;
+} report;
+
+void report_attach(ExchangeHeader *exchange, const Job *job)
+{
+    report.exchange = exchange;
+    report.job = job;
+    report.committed = (WireWriter){
+        .data = (char *)exchange + exchange->layout.report_at,
+        .capacity = exchange->layout.report_capacity,
+    };
+}
+
+static WireWriter begin(RecordTag tag)
+{
+    WireWriter record = report.committed;
+    wire_put_u32(&record, tag);
+    return record;
+}
+
+static void commit(const WireWriter *record)
+{
+    if (record->failed)
+        return;
+    report.committed = *record;
+    atomic_signal_fence(memory_order_release);
+    report.exchange->tally.report_size = (uint32_t)record->size;
+}
+
+void report_clear(void)
+{
+    report.committed.size = 0;
+    commit(&report.committed);
+}
+
+static bool continues_code_point(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+static void put_text(WireWriter *record, Bytes text, size_t most)
+{
+    if (text.size > most) {
+        text.size = most;
+        while (text.size && continues_code_point(text.data[text.size]))
+            text.size--;
+    }
+    wire_put_bytes(record, text);
+}
+
+void report_outcome(Outcome outcome, Bytes type, Bytes message)
+{
+    WireWriter record = begin(RECORD_OUTCOME);
+    wire_put_u32(&record, outcome);
+    put_text(&record, type, MAX_NAME);
+    put_text(&record, message, MAX_TEXT);
+    commit(&record);
+}
+
+void report_traceback(Bytes text)
+{
+    WireWriter record = begin(RECORD_TRACEBACK);
+    put_text(&record, text, MAX_TEXT);
+    commit(&record);
+}
+
+void report_steps(uint64_t steps)
+{
+    report.exchange->tally.steps = steps;
+}
+
+void report_frame(const RunFrame *frame)
+{
+    WireWriter record = begin(RECORD_FRAME);
+    put_text(&record, frame->file, MAX_NAME);
+    put_text(&record, frame->function, MAX_NAME);
+    put_text(&record, frame->source, MAX_SOURCE);
+    wire_put_u32(&record, (uint32_t)frame->line);
+    wire_put_u32(&record, (uint32_t)frame->column);
+    wire_put_u32(&record, (uint32_t)frame->end_column);
+    commit(&record);
+}
+
+bool report_wants_frame(size_t index, size_t count)
+{
+    return index < REPORT_MAX_FRAMES / 2 || count - index <= REPORT_MAX_FRAMES / 2;
+}
+
+void report_file(size_t index, Bytes content)
+{
+    WireWriter record = begin(RECORD_FILE);
+    wire_put_u32(&record, (uint32_t)index);
+    wire_put_bytes(&record, content);
+    commit(&record);
+}
+
+const char *report_program_under_harness(void)
+{
+    const Job *job = report.job;
+    return job->file_count && strcmp(job->filename, JOB_HARNESS_FILENAME) == 0 ? job->files[0].name
+                                                                               : NULL;
+}
+
+static Bytes job_file(const Job *job, Bytes name)
+{
+    if (bytes_equal(name, bytes_of(job->filename)))
+        return job->code;
+    for (size_t i = 0; i < job->file_count; i++)
+        if (bytes_equal(name, bytes_of(job->files[i].name)))
+            return job->files[i].content;
+    return (Bytes){ 0 };
+}
+
+/* Lines end in LF, CRLF or CR, as Python reads them. */
+static Bytes find_line(Bytes text, int32_t line)
+{
+    size_t at = text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (; at < text.size && line > 0; line--) {
+        size_t start = at;
+        while (at < text.size && text.data[at] != '\n' && text.data[at] != '\r')
+            at++;
+        if (line == 1)
+            return (Bytes){ text.data + start, at - start };
+        at += at + 1 < text.size && text.data[at] == '\r' && text.data[at + 1] == '\n' ? 2 : 1;
+    }
+    return (Bytes){ 0 };
+}
+
+Bytes report_source_line(Bytes file, int32_t line)
+{
+    /* A deep stack asks for the same line again and again. */
+    static struct {
+        const char *text;
+        int32_t line;
+        Bytes found;
+    } last;
+    Bytes text = job_file(report.job, file);
+    if (text.data != last.text || line != last.line) {
+        last.text = text.data;
+        last.line = line;
+        last.found = find_line(text, line);
+    }
+    return last.found;
+}
+
+int32_t column_in_code_points(Bytes source, int32_t offset)
+{
+    if (offset < 0)
+        return -1;
+    int32_t column = 0;
+    for (size_t i = 0; i < (size_t)offset && i < source.size; i++)
+        column += !continues_code_point(source.data[i]);
+    return column;
+}

@@ -1,0 +1,32 @@
+/* sandbox/worker/report.h - how a worker says what became of its job.
+ * Each call adds one whole record or none, and cuts texts that are very long. None allocates, so
+ * a signal handler may call them. */
+#pragma once
+#include "sandbox/wire/exchange.h"
+
+void report_attach(ExchangeHeader *exchange, const Job *job);
+
+/* Takes back every record so far. */
+void report_clear(void);
+
+void report_outcome(Outcome outcome, Bytes type, Bytes message);
+void report_traceback(Bytes text);
+void report_steps(uint64_t steps);
+
+/* Outermost first. The daemon keeps the first REPORT_MAX_FRAMES. */
+void report_frame(const RunFrame *frame);
+
+/* False for the frames in the middle of a stack too deep to report whole. */
+bool report_wants_frame(size_t index, size_t count);
+
+/* The content of job.collect[index]. */
+void report_file(size_t index, Bytes content);
+
+/* The name of the program if the job is a harness that imports it; else NULL. */
+const char *report_program_under_harness(void);
+
+/* A line of one of the job's own files, from 1, without its end; NULL data if there is none. */
+Bytes report_source_line(Bytes file, int32_t line);
+
+/* Converts an offset in bytes of UTF-8 into one in code points; a negative one into -1. */
+int32_t column_in_code_points(Bytes source, int32_t offset);

@@ -1,0 +1,66 @@
+#include "sandbox/worker/seccomp.h"
+
+#include <errno.h>
+#include <linux/seccomp.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+
+static int add_rule(scmp_filter_ctx context, const SyscallRule *rule)
+{
+    int number = seccomp_syscall_resolve_name(rule->name);
+    if (number == __NR_SCMP_ERROR)
+        return EINVAL;
+    if (number < 0)
+        return 0;
+    unsigned count = 0;
+    while (count < SYSCALL_MAX_CONDITIONS && rule->conditions[count].op)
+        count++;
+    return -seccomp_rule_add_exact_array(context, rule->action, number, count, rule->conditions);
+}
+
+static int export_filter(scmp_filter_ctx context, struct sock_fprog *filter)
+{
+    int fd = memfd_create("filter", MFD_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int error = -seccomp_export_bpf(context, fd);
+    off_t size = lseek(fd, 0, SEEK_END);
+    filter->filter = !error && size > 0 ? malloc((size_t)size) : NULL;
+    if (filter->filter && read_at(fd, filter->filter, (size_t)size, 0))
+        filter->len = (unsigned short)((size_t)size / sizeof *filter->filter);
+    else if (!error)
+        error = ENOMEM;
+    close(fd);
+    return error;
+}
+
+int filter_compile(const SyscallPolicy *policy, struct sock_fprog *filter)
+{
+    scmp_filter_ctx context = seccomp_init(policy->otherwise);
+    if (!context)
+        return ENOSYS;
+    int error = -seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, KILL);
+    for (size_t i = 0; i < policy->rule_count && !error; i++)
+        error = add_rule(context, &policy->rules[i]);
+    if (!error)
+        error = export_filter(context, filter);
+    seccomp_release(context);
+    return error;
+}
+
+bool filter_load(struct sock_fprog *filter)
+{
+    pid_t self = 0;
+    for (size_t i = 0; i < filter->len; i++) {
+        struct sock_filter *step = &filter->filter[i];
+        if (step->code == (BPF_JMP | BPF_JEQ | BPF_K) && step->k == OWN_PID) {
+            self = self ? self : getpid();
+            step->k = (uint32_t)self;
+        }
+    }
+    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter) == 0;
+}

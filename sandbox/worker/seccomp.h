@@ -1,0 +1,45 @@
+/* sandbox/worker/seccomp.h - turns a table of system calls into a filter.
+ * A call that no row matches gets the policy's default, and a foreign ABI kills the process.
+ * Comparisons cover all 64 bits of an argument unless they are masked. */
+#pragma once
+#include <linux/filter.h>
+#include <seccomp.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    SYSCALL_MAX_CONDITIONS = 3,
+    /* In a condition, stands for the id of the process that loads the filter. */
+    OWN_PID = 0x7fc10c4e,
+};
+
+typedef struct {
+    const char *name; /* a call that this architecture lacks is skipped */
+    uint32_t action;
+    struct scmp_arg_cmp conditions[SYSCALL_MAX_CONDITIONS]; /* all must hold */
+} SyscallRule;
+
+#define ALLOW SCMP_ACT_ALLOW
+#define KILL SCMP_ACT_KILL_PROCESS
+#define FAIL(error) SCMP_ACT_ERRNO(error)
+#define PRETEND SCMP_ACT_ERRNO(0) /* do nothing, and report success */
+
+/* clang-format off */
+#define ARG_IS(index, value) { index, SCMP_CMP_EQ, (value), 0 }
+#define ARG_IS_NOT(index, value) { index, SCMP_CMP_NE, (value), 0 }
+#define ARG_BELOW(index, value) { index, SCMP_CMP_LT, (value), 0 }
+#define ARG_BITS(index, mask, value) { index, SCMP_CMP_MASKED_EQ, (mask), (value) }
+/* clang-format on */
+
+typedef struct {
+    const SyscallRule *rules;
+    size_t rule_count;
+    uint32_t otherwise;
+} SyscallPolicy;
+
+/* Done once, in the zygote. Returns 0 or an errno value. */
+int filter_compile(const SyscallPolicy *policy, struct sock_fprog *filter);
+
+/* Binds this thread and all that it creates, for good. The process must have no_new_privs.
+ * Writes OWN_PID's value into `filter`, so call it after the fork. */
+bool filter_load(struct sock_fprog *filter);

@@ -1,0 +1,115 @@
+#include "sandbox/worker/spare.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/wire/control.h"
+#include "sandbox/worker/output.h"
+#include "sandbox/worker/report.h"
+
+_Static_assert((int)WORKER_WAKE_FD == (int)CONTROL_FD, "the one replaces the other");
+
+static void require(bool done, const char *what)
+{
+    if (!done)
+        zygote_fail("a worker could not %s: %s", what, strerror(errno));
+}
+
+void close_from(int first)
+{
+    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
+        return;
+    for (long fd = first, end = sysconf(_SC_OPEN_MAX); fd < end; fd++)
+        close((int)fd);
+}
+
+static void die_with_zygote(pid_t zygote)
+{
+    require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0, "tie its life to the zygote's");
+    if (getppid() != zygote)
+        _exit(EXIT_FAILURE);
+}
+
+static ExchangeHeader *open_exchange(Descriptors *fds)
+{
+    int exchange = memfd_create("exchange", MFD_ALLOW_SEALING);
+    int wake = eventfd(0, 0);
+    require(exchange >= 0 && wake >= 0, "create its exchange");
+    fds->items[fds->count++] = exchange;
+    fds->items[fds->count++] = wake;
+    /* Only the part within the size that the daemon seals can be touched. */
+    void *memory = mmap(NULL, EXCHANGE_MAX_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, exchange, 0);
+    require(memory != MAP_FAILED, "map its exchange");
+    return memory;
+}
+
+static void open_standard_streams(Descriptors *fds)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        close(fd);
+        require(memfd_create("stream", MFD_ALLOW_SEALING) == fd, "create its streams");
+        fds->items[fds->count++] = fd;
+    }
+}
+
+/* The zygote's working directory is the scratch root. */
+static void enter_new_folder(char name[FOLDER_NAME_SIZE])
+{
+    require(random_name(name, FOLDER_NAME_SIZE) && mkdir(name, S_IRWXU) == 0 && chdir(name) == 0,
+            "create its scratch folder");
+}
+
+/* Any step that fails ends the process. The job is not read until all have passed. */
+static ExchangeHeader *lock_down(Blueprint *blueprint, bool tell_daemon)
+{
+    const EngineOps *engine = blueprint->engine;
+    char folder[FOLDER_NAME_SIZE] = "";
+    Descriptors fds = { 0 };
+
+    die_with_zygote(blueprint->zygote);
+    ExchangeHeader *exchange = open_exchange(&fds);
+    if (engine->uses_files) {
+        open_standard_streams(&fds);
+        enter_new_folder(folder);
+        require(file_rules_enforce(&blueprint->rules), "enter its Landlock domain");
+    }
+    if (engine->after_fork)
+        engine->after_fork();
+    if (tell_daemon) {
+        ControlMessage ready = { .kind = CONTROL_READY, .pid = getpid() };
+        require(control_send(CONTROL_FD, &ready, bytes_of(folder), &fds), "reach the daemon");
+    }
+    if (dup2(fds.items[WORKER_FD_WAKE], WORKER_WAKE_FD) < 0)
+        _exit(errno);
+    close_from(WORKER_WAKE_FD + 1);
+    if (!filter_load(&blueprint->filter))
+        _exit(errno);
+    return exchange;
+}
+
+noreturn void spare_rehearse(Blueprint *blueprint)
+{
+    (void)lock_down(blueprint, false);
+    _exit(EXIT_SUCCESS);
+}
+
+noreturn void spare_serve(Blueprint *blueprint)
+{
+    ExchangeHeader *exchange = lock_down(blueprint, true);
+    uint64_t count;
+    Job job;
+    if (TEMP_FAILURE_RETRY(read(WORKER_WAKE_FD, &count, sizeof count)) != sizeof count ||
+        !job_decode((Bytes){ (const char *)(exchange + 1), exchange->layout.job_size }, &job))
+        _exit(EXIT_FAILURE);
+    output_attach(exchange);
+    report_attach(exchange, &job);
+    _exit(blueprint->engine->run(&job));
+}

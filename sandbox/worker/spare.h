@@ -1,0 +1,22 @@
+/* sandbox/worker/spare.h - the life of a worker, from the fork to its exit. */
+#pragma once
+#include <sys/types.h>
+
+#include "sandbox/worker/engine.h"
+
+/* All that the zygote prepares for its workers. */
+typedef struct {
+    const EngineOps *engine;
+    pid_t zygote;
+    FileRules rules;
+    struct sock_fprog filter;
+} Blueprint;
+
+/* Locks down, waits for one job and runs it. */
+noreturn void spare_serve(Blueprint *blueprint);
+
+/* Locks down in the same way, unknown to the daemon. Exits with 0, or with the filter's errno. */
+noreturn void spare_rehearse(Blueprint *blueprint);
+
+/* Closes `first` and every descriptor above it. */
+void close_from(int first);
