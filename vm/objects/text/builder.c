@@ -176,6 +176,20 @@ void text_add_escape(TextBuilder *text, uint32_t character)
                false);
 }
 
+void text_add_literal_escape(TextBuilder *text, uint32_t character)
+{
+    uint32_t letter = character == '\n'   ? 'n'
+                      : character == '\r' ? 'r'
+                      : character == '\t' ? 't'
+                                          : character;
+    if (letter >= ' ' && letter <= '~') {
+        text_add_char(text, '\\');
+        text_add_char(text, letter);
+    } else {
+        text_add_escape(text, character);
+    }
+}
+
 static void add_clipped(TextBuilder *text, Value string, int precision)
 {
     if (string != VALUE_ERROR && precision >= 0 && as_str(string)->length > precision)

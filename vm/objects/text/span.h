@@ -103,6 +103,8 @@ void str_trace(Vm *vm, Object *object);
 void text_add_span(TextBuilder *text, Span span);
 /* \xhh, \uhhhh or \Uhhhhhhhh, whichever is shortest. */
 void text_add_escape(TextBuilder *text, uint32_t character);
+/* As in the repr of text: \n and the like, a backslash before what is printable, else the above. */
+void text_add_literal_escape(TextBuilder *text, uint32_t character);
 /* For a builder that was given only characters below 256. */
 MUST_USE Value text_finish_bytes(TextBuilder *text);
 
