@@ -92,8 +92,6 @@ static Value class_method_get(Vm *vm, Value self, Value instance, Value type)
         return vm_raise(vm, EXC_TYPE_ERROR,
                         "descriptor '%s' requires a subtype of '%N' but received '%N'",
                         method->def->name, owner, as_type(type));
-    if (!as_type(type)->shape)
-        return vm_unsupported(vm, "using a class whose mro() has not returned");
     return builtin_new(vm, method->def, method->owner, type);
 }
 

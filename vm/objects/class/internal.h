@@ -9,7 +9,8 @@
 enum {
     /* It has a __del__, which a collector cannot run at the moment that CPython does. */
     TYPE_HAS_FINALIZER = TYPE_FIRST_FREE_FLAG,
-    TYPE_VISITED = TYPE_FIRST_FREE_FLAG << 1, /* only inside type_family */
+    TYPE_VISITED = TYPE_FIRST_FREE_FLAG << 1,    /* only inside type_family */
+    TYPE_INCOMPLETE = TYPE_FIRST_FREE_FLAG << 2, /* its metaclass's mro() has not returned */
     TYPE_PATTERN_FLAGS = TYPE_SEQUENCE | TYPE_MAPPING,
 };
 
@@ -74,7 +75,6 @@ MUST_USE Value reduce_to_getattr(Vm *vm, Value owner, Value name);
 /* class_slots.c */
 /* Points the slots of a class at what its MRO now holds. */
 MUST_USE bool class_update_slots(Vm *vm, Type *type);
-bool class_set_attr(Vm *vm, Value self, Value name, Value value);
 
 /* hierarchy.c */
 /* The type and all that derive from it, each once. */
@@ -97,7 +97,10 @@ Value type_create(Vm *vm, Type *metatype, Args args);
 MUST_USE Type *winning_metatype(Vm *vm, Type *metatype, const Tuple *bases);
 MUST_USE bool check_type_name(Vm *vm, Value name);
 
-/* type.c */
+/* type.c, type_attributes.c */
+extern const GetterDef type_getters[];
+/* Assigns in a class's own namespace, or deletes: 0 if there was nothing to delete. */
+MUST_USE int class_store(Vm *vm, Type *type, Value name, Value value);
 /* "module.qualname", or the plain name of a built-in. */
 MUST_USE Value type_display_name(Vm *vm, Type *type);
 /* Adds the names in a class and its bases to the keys of `names`. */
@@ -108,14 +111,11 @@ int64_t identity_hash(Vm *vm, Value self);
 /* Of a bound method: mixes the identity of its receiver into `hash`, which may be -1. */
 int64_t bound_hash(Vm *vm, Value receiver, int64_t hash);
 extern const MethodDef object_reduce_methods[];
-/* Gets or sets (VALUE_NULL is refused) __annotations__ in a namespace, making it on first use. */
+/* The __annotations__ in a namespace, made on first use. */
 MUST_USE Value namespace_annotations(Vm *vm, Dict *names);
 
 /* wrapped_method.c: `type` is TYPE_CLASSMETHOD or TYPE_STATICMETHOD. */
 MUST_USE Value wrapped_method_new(Vm *vm, TypeId type, Value callable);
-
-/* super.c: super(type, instance) */
-MUST_USE Value super_new(Vm *vm, Type *type, Value instance);
 
 /* type_parameters.c: type variables in list[T] and T | None. */
 MUST_USE Tuple *collect_parameters(Vm *vm, const Tuple *arguments);

@@ -352,8 +352,6 @@ static Value builtin_new_call(Vm *vm, Value self, Args args)
                         type, type->slots.create == base->slots.create ? type : base);
     if (type->flags & TYPE_HAS_FINALIZER)
         return vm_unsupported(vm, "__del__");
-    if (!type->shape)
-        return vm_unsupported(vm, "an instance of a class whose mro() has not returned");
     return owner->slots.create(vm, type, args_after(args, 1));
 }
 

@@ -1,0 +1,376 @@
+/* The slots of a class: a built-in base's own functions where it inherits them, and otherwise
+ * functions that look the special method up and call it. */
+#include "objects/class/internal.h"
+
+static Value call_special(Vm *vm, Value self, NameId name, Args args)
+{
+    Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
+    if (UNLIKELY(found == VALUE_NULL))
+        return vm_raise_with(vm, EXC_ATTRIBUTE_ERROR, vm->names[name]);
+    return found == VALUE_ERROR ? found : vm_call_found(vm, found, self, args);
+}
+
+static Value call_operator(Vm *vm, Value self, int name, Args args)
+{
+    Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
+    if (found == VALUE_NULL)
+        return VALUE_NOT_IMPLEMENTED;
+    return found == VALUE_ERROR ? found : vm_call_found(vm, found, self, args);
+}
+
+/* A special method that a class can turn off by setting it to None. */
+static Value call_unless_none(Vm *vm, Value self, NameId name, Args args, const char *refusal)
+{
+    Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
+    if (found != VALUE_NULL && found != VALUE_ERROR && !is_exact(found, TYPE_FUNCTION)) {
+        found = bind_attribute(vm, found, self, type_of(vm, self));
+        if (found != VALUE_NONE && found != VALUE_ERROR)
+            return vm_call(vm, found, args);
+    }
+    if (!is_given(found))
+        return vm_raise(vm, EXC_TYPE_ERROR, refusal, self);
+    return found == VALUE_ERROR ? found : vm_call_with(vm, found, self, args);
+}
+
+static Value class_create(Vm *vm, Type *type, Args args)
+{
+    Value create = get_attr(vm, from_object(type), NAME(vm, __new__));
+    return create == VALUE_ERROR ? create : vm_call_with(vm, create, from_object(type), args);
+}
+
+static Value class_init(Vm *vm, Value self, Args args)
+{
+    Value result = call_special(vm, self, NAME___init__, args);
+    if (result == VALUE_NONE || result == VALUE_ERROR)
+        return result;
+    return vm_raise(vm, EXC_TYPE_ERROR, "__init__() should return None, not '%T'", result);
+}
+
+static Value class_call(Vm *vm, Value self, Args args)
+{
+    if (!recursion_enter(vm, " while calling a Python object"))
+        return VALUE_ERROR;
+    Value result = call_special(vm, self, NAME___call__, args);
+    recursion_leave(vm);
+    return result;
+}
+
+static Value class_repr(Vm *vm, Value self)
+{
+    return call_special(vm, self, NAME___repr__, NO_ARGS);
+}
+
+static Value class_str(Vm *vm, Value self)
+{
+    return call_special(vm, self, NAME___str__, NO_ARGS);
+}
+
+static int64_t class_hash(Vm *vm, Value self)
+{
+    Value result = call_unless_none(vm, self, NAME___hash__, NO_ARGS, "unhashable type: '%T'");
+    if (!is_int(result)) {
+        if (result != VALUE_ERROR)
+            vm_raise(vm, EXC_TYPE_ERROR, "__hash__ method should return an integer");
+        return -1;
+    }
+    int64_t hash;
+    if (!int_fits_i64(result, &hash))
+        return meter_charge(vm, cost_of_limbs(int_bit_length(result) / 64)) ? int_hash(result) : -1;
+    return hash == -1 ? -2 : hash;
+}
+
+static Value class_compare(Vm *vm, CompareOp op, Value self, Value other)
+{
+    return call_operator(vm, self, NAME___lt__ + (int)op, ARGS(other));
+}
+
+static int class_truth(Vm *vm, Value self)
+{
+    Value result = call_special(vm, self, NAME___bool__, NO_ARGS);
+    if (is_bool(result))
+        return result == VALUE_TRUE;
+    if (result != VALUE_ERROR)
+        vm_raise(vm, EXC_TYPE_ERROR, "__bool__ should return bool, returned %T", result);
+    return -1;
+}
+
+static int64_t class_length(Vm *vm, Value self)
+{
+    Value result = call_special(vm, self, NAME___len__, NO_ARGS);
+    if (result != VALUE_ERROR)
+        result = value_index(vm, result);
+    if (result == VALUE_ERROR)
+        return -1;
+    if (int_sign(result) < 0) {
+        vm_raise(vm, EXC_VALUE_ERROR, "__len__() should return >= 0");
+        return -1;
+    }
+    int64_t length;
+    return arg_index_or(vm, result, EXC_OVERFLOW_ERROR, &length) ? length : -1;
+}
+
+static Value class_get_item(Vm *vm, Value self, Value key)
+{
+    return call_special(vm, self, NAME___getitem__, ARGS(key));
+}
+
+/* For the pairs of methods that assign and delete. */
+static bool call_store(Vm *vm, Value self, NameId assign, NameId remove, Value key, Value value)
+{
+    Value result = value == VALUE_NULL ? call_special(vm, self, remove, ARGS(key))
+                                       : call_special(vm, self, assign, ARGS(key, value));
+    return result != VALUE_ERROR;
+}
+
+static bool class_set_item(Vm *vm, Value self, Value key, Value value)
+{
+    return call_store(vm, self, NAME___setitem__, NAME___delitem__, key, value);
+}
+
+static bool class_set_attr(Vm *vm, Value self, Value name, Value value)
+{
+    return call_store(vm, self, NAME___setattr__, NAME___delattr__, name, value);
+}
+
+static bool class_descriptor_set(Vm *vm, Value self, Value instance, Value value)
+{
+    return call_store(vm, self, NAME___set__, NAME___delete__, instance, value);
+}
+
+static int class_contains(Vm *vm, Value self, Value item)
+{
+    Value result =
+        call_unless_none(vm, self, NAME___contains__, ARGS(item), "'%T' object is not a container");
+    return result == VALUE_ERROR ? -1 : value_truth(vm, result);
+}
+
+static Value class_iter(Vm *vm, Value self)
+{
+    return call_unless_none(vm, self, NAME___iter__, NO_ARGS, "'%T' object is not iterable");
+}
+
+static Value class_next(Vm *vm, Value self)
+{
+    return call_special(vm, self, NAME___next__, NO_ARGS);
+}
+
+static Value class_get_attr(Vm *vm, Value self, Value name)
+{
+    Type *type = type_of(vm, self);
+    Value first = type_lookup(vm, type, NAME(vm, __getattribute__));
+    Value fallback = type_lookup(vm, type, NAME(vm, __getattr__));
+    if (first == VALUE_ERROR || fallback == VALUE_ERROR)
+        return VALUE_ERROR;
+    if (fallback == VALUE_NULL)
+        return call_special(vm, self, NAME___getattribute__, ARGS(name));
+
+    bool is_generic =
+        first == VALUE_NULL ||
+        (type->layout == TYPE_OBJECT &&
+         slot_wrapper_owner(vm, first, NAME___getattribute__) == vm->types[TYPE_OBJECT]);
+    Value value =
+        is_generic ? generic_find_attr(vm, self, name) : vm_call_found(vm, first, self, ARGS(name));
+    if (value == VALUE_NULL || (value == VALUE_ERROR && error_catch(vm, EXC_ATTRIBUTE_ERROR)))
+        return vm_call_found(vm, fallback, self, ARGS(name));
+    return value;
+}
+
+static Value class_descriptor_get(Vm *vm, Value self, Value instance, Value owner)
+{
+    Value get = type_lookup(vm, type_of(vm, self), NAME(vm, __get__));
+    if (get == VALUE_NULL || get == VALUE_ERROR)
+        return get == VALUE_NULL ? self : get;
+    return vm_call(vm, get, ARGS(self, or_none(instance), or_none(owner)));
+}
+
+static Value class_inplace(Vm *vm, BinaryOp op, Value self, Value other)
+{
+    return call_operator(vm, self, NAME___iadd__ + (int)op, ARGS(other));
+}
+
+static Value class_power_modulo(Vm *vm, Value base, Value exponent, Value modulus)
+{
+    if (type_of(vm, base)->slots.power_modulo != class_power_modulo)
+        return VALUE_NOT_IMPLEMENTED; /* There is no reflected form with a modulus. */
+    return call_special(vm, base, NAME___pow__, ARGS(exponent, modulus));
+}
+
+static Value class_unary(Vm *vm, UnaryOp op, Value self)
+{
+    return call_special(vm, self, (NameId)(NAME___neg__ + (int)op), NO_ARGS);
+}
+
+/* Choosing */
+
+static const Slots no_slots;
+
+static const Slots python_slots = {
+    .init = class_init,
+    .call = class_call,
+    .repr = class_repr,
+    .str = class_str,
+    .hash = class_hash,
+    .compare = class_compare,
+    .truth = class_truth,
+    .length = class_length,
+    .get_item = class_get_item,
+    .set_item = class_set_item,
+    .contains = class_contains,
+    .iter = class_iter,
+    .next = class_next,
+    .get_attr = class_get_attr,
+    .set_attr = class_set_attr,
+    .descriptor_get = class_descriptor_get,
+    .descriptor_set = class_descriptor_set,
+    .inplace = class_inplace,
+    .power_modulo = class_power_modulo,
+    .unary = class_unary,
+    .inplace_ops = UINT16_MAX,
+    .unary_ops = UINT16_MAX,
+};
+
+/* What the MRO holds under a name; the namespaces along it have been filled. */
+static Value find_inherited(const Vm *vm, const Type *type, int name)
+{
+    for (int64_t i = 0; i < type->mro->length; i++) {
+        Value found = dict_get_name(as_type(type->mro->items[i])->dict, vm->names[name]);
+        if (found != VALUE_NULL)
+            return found;
+    }
+    return VALUE_NULL;
+}
+
+/* Which slots serve a special method: a built-in type's, python_slots or no_slots. */
+static const Slots *source_of(const Vm *vm, const Type *type, int name)
+{
+    Value found = find_inherited(vm, type, name);
+    if (found == VALUE_NULL)
+        return &no_slots;
+    const Type *owner = slot_wrapper_owner(vm, found, (NameId)name);
+    return owner && type_is_subtype(type, owner) ? &owner->def->slots : &python_slots;
+}
+
+/* Of a slot that serves two names. */
+static const Slots *common_source(const Slots *first, const Slots *second)
+{
+    if (first == &no_slots || second == &no_slots)
+        return first == &no_slots ? second : first;
+    return first == second ? first : &python_slots;
+}
+
+static const Slots *source_of_pair(const Vm *vm, const Type *type, int first, int second)
+{
+    return common_source(source_of(vm, type, first), source_of(vm, type, second));
+}
+
+static void choose_binary(const Vm *vm, Type *type, Slots *slots)
+{
+    type->overridden_binary = 0;
+    for (int op = 0; op < BINARY_OP_COUNT; op++) {
+        const Slots *source = source_of_pair(vm, type, NAME___add__ + op, NAME___radd__ + op);
+        bool is_native = source->binary_ops & OP_BIT(op);
+        if (is_native && (!slots->binary || slots->binary == source->binary)) {
+            slots->binary = source->binary;
+            slots->binary_ops |= OP_BIT(op);
+        } else if (is_native || source == &python_slots) {
+            type->overridden_binary |= OP_BIT(op);
+        }
+        if (op == BINARY_MULTIPLY)
+            slots->repeat = source->repeat;
+        if (op == BINARY_POWER)
+            slots->power_modulo = source->power_modulo;
+    }
+    slots->concat = source_of(vm, type, NAME___add__)->concat;
+}
+
+static void choose_inplace(const Vm *vm, const Type *type, Slots *slots)
+{
+    const Slots *all = &no_slots;
+    for (int op = 0; op < BINARY_DIVMOD; op++) {
+        const Slots *source = source_of(vm, type, NAME___iadd__ + op);
+        if (source->inplace_ops & OP_BIT(op)) {
+            slots->inplace_ops |= OP_BIT(op);
+            all = common_source(all, source);
+        }
+        if (op == BINARY_ADD)
+            slots->inplace_concat = source->inplace_concat;
+        if (op == BINARY_MULTIPLY)
+            slots->inplace_repeat = source->inplace_repeat;
+    }
+    slots->inplace = all->inplace;
+}
+
+static void choose_unary(const Vm *vm, const Type *type, Slots *slots)
+{
+    const Slots *all = &no_slots;
+    for (int op = 0; op < UNARY_OP_COUNT; op++) {
+        const Slots *source = source_of(vm, type, NAME___neg__ + op);
+        slots->unary_ops |= source->unary_ops & OP_BIT(op);
+        all = common_source(all, source);
+    }
+    slots->unary = all->unary;
+}
+
+static void choose_constructor(const Vm *vm, Type *type, Slots *slots)
+{
+    Value finalizer = find_inherited(vm, type, NAME___del__);
+    type->flags &= ~(uint32_t)TYPE_HAS_FINALIZER;
+    if (finalizer != VALUE_NULL && !is_exact(finalizer, TYPE_METHOD_DESCRIPTOR))
+        type->flags |= TYPE_HAS_FINALIZER;
+
+    /* Going through __new__ is what refuses a class with a finalizer. */
+    Value create = find_inherited(vm, type, NAME___new__);
+    bool is_native = is_builtin_new(create) && !(type->flags & TYPE_HAS_FINALIZER);
+    slots->create = is_native ? builtin_base(type)->slots.create : class_create;
+    slots->init = source_of(vm, type, NAME___init__)->init;
+}
+
+bool class_update_slots(Vm *vm, Type *type)
+{
+    if (!meter_charge(vm, 4 * cost_of_items(type->mro->length)))
+        return false;
+    for (int64_t i = 0; i < type->mro->length; i++)
+        if (!type_dict(vm, as_type(type->mro->items[i])))
+            return false;
+
+    const Slots *call = source_of(vm, type, NAME___call__), *compare = &no_slots;
+    for (int name = NAME___lt__; name <= NAME___ge__; name++)
+        compare = common_source(compare, source_of(vm, type, name));
+    Slots slots = {
+        .call = call->call,
+        .begin_call = call->begin_call,
+        .finish_call = call->finish_call,
+        .repr = source_of(vm, type, NAME___repr__)->repr,
+        .str = source_of(vm, type, NAME___str__)->str,
+        .hash = source_of(vm, type, NAME___hash__)->hash,
+        .compare = compare->compare,
+        .truth = source_of(vm, type, NAME___bool__)->truth,
+        .length = source_of(vm, type, NAME___len__)->length,
+        .get_item = source_of(vm, type, NAME___getitem__)->get_item,
+        .set_item = source_of_pair(vm, type, NAME___setitem__, NAME___delitem__)->set_item,
+        .contains = source_of(vm, type, NAME___contains__)->contains,
+        .iter = source_of(vm, type, NAME___iter__)->iter,
+        .next = source_of(vm, type, NAME___next__)->next,
+        .get_attr = source_of_pair(vm, type, NAME___getattribute__, NAME___getattr__)->get_attr,
+        .set_attr = source_of_pair(vm, type, NAME___setattr__, NAME___delattr__)->set_attr,
+        .descriptor_get = source_of(vm, type, NAME___get__)->descriptor_get,
+        .descriptor_set = source_of_pair(vm, type, NAME___set__, NAME___delete__)->descriptor_set,
+    };
+    choose_constructor(vm, type, &slots);
+    choose_binary(vm, type, &slots);
+    choose_inplace(vm, type, &slots);
+    choose_unary(vm, type, &slots);
+
+    const Slots *base = &builtin_base(type)->slots;
+    if (!slots.hash || find_inherited(vm, type, NAME___hash__) == VALUE_NONE)
+        slots.hash = hash_refused;
+    /* A borrowed object.__setattr__ must meet its wrapper's check. */
+    if (slots.set_attr && slots.set_attr != base->set_attr)
+        slots.set_attr = class_set_attr;
+    /* Every type has these, even if a custom MRO leaves object out. */
+    slots.init = slots.init ? slots.init : base->init;
+    slots.get_attr = slots.get_attr ? slots.get_attr : base->get_attr;
+    slots.set_attr = slots.set_attr ? slots.set_attr : base->set_attr;
+    type->slots = slots;
+    return true;
+}

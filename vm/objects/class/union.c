@@ -1,0 +1,147 @@
+/* types.UnionType: what int | str gives. */
+#include "objects/class/internal.h"
+
+typedef struct Union {
+    Object head;
+    Tuple *members;
+} Union;
+
+Value union_members(const Vm *vm, Value value)
+{
+    if (type_of(vm, value)->def != &union_type)
+        return VALUE_NULL;
+    return from_object(((Union *)as_object(value))->members);
+}
+
+static bool is_alias(const Vm *vm, Value value)
+{
+    return is_instance_of_def(vm, value, &generic_alias_type);
+}
+
+static bool can_join(const Vm *vm, Value value)
+{
+    return value == VALUE_NONE || is_type(value) || is_alias(vm, value) ||
+           union_members(vm, value) != VALUE_NULL;
+}
+
+static bool add_member(Vm *vm, List *members, Value member)
+{
+    if (!meter_charge(vm, cost_of_items(members->length)))
+        return false;
+    for (int64_t i = 0; i < members->length; i++) {
+        Value other = members->items[i];
+        int same = is_alias(vm, member) && is_alias(vm, other) ? value_equal(vm, other, member)
+                                                               : other == member;
+        if (same != 0)
+            return same > 0;
+    }
+    return list_append(vm, members, member);
+}
+
+static bool add_operand(Vm *vm, List *members, Value operand)
+{
+    Value inner = union_members(vm, operand);
+    if (inner == VALUE_NULL)
+        return add_member(vm, members,
+                          operand == VALUE_NONE ? from_object(vm->types[TYPE_NONE]) : operand);
+    for (int64_t i = 0; i < as_tuple(inner)->length; i++)
+        if (!add_member(vm, members, as_tuple(inner)->items[i]))
+            return false;
+    return true;
+}
+
+Value union_binary(Vm *vm, BinaryOp op, Value left, Value right)
+{
+    if (!can_join(vm, left) || !can_join(vm, right))
+        return VALUE_NOT_IMPLEMENTED;
+    List *members = list_new(vm, 2);
+    if (!members || !add_operand(vm, members, left) || !add_operand(vm, members, right))
+        return VALUE_ERROR;
+    if (members->length == 1)
+        return members->items[0];
+    Tuple *tuple = tuple_from(vm, members->items, members->length);
+    Union *joined = tuple ? object_from_def(vm, &union_type) : NULL;
+    if (joined)
+        joined->members = tuple;
+    return object_or_error(joined);
+}
+
+static Value union_repr(Vm *vm, Value self)
+{
+    const Tuple *members = as_tuple(union_members(vm, self));
+    TextBuilder text = { .vm = vm };
+    for (int64_t i = 0; i < members->length; i++) {
+        text_add_c(&text, i ? " | " : "");
+        if (members->items[i] == from_object(vm->types[TYPE_NONE]))
+            text_add_c(&text, "None");
+        else
+            text_add_annotation(&text, members->items[i]);
+    }
+    return text_finish(&text);
+}
+
+static Value member_set(Vm *vm, Value self)
+{
+    Set *set = set_new(vm, TYPE_FROZENSET);
+    return set && set_update(vm, set, union_members(vm, self)) ? from_object(set) : VALUE_ERROR;
+}
+
+static int64_t union_hash(Vm *vm, Value self)
+{
+    Value members = member_set(vm, self);
+    return members == VALUE_ERROR ? -1 : value_hash(vm, members);
+}
+
+static Value union_compare(Vm *vm, CompareOp op, Value self, Value other)
+{
+    if (!is_equality(op) || union_members(vm, other) == VALUE_NULL)
+        return VALUE_NOT_IMPLEMENTED;
+    Value a = member_set(vm, self), b = a == VALUE_ERROR ? a : member_set(vm, other);
+    return b == VALUE_ERROR ? b : value_compare(vm, op, a, b);
+}
+
+static Value union_parameters(Vm *vm, Value self)
+{
+    return object_or_error(collect_parameters(vm, as_tuple(union_members(vm, self))));
+}
+
+static Value union_get_item(Vm *vm, Value self, Value key)
+{
+    const Tuple *members = as_tuple(union_members(vm, self));
+    const Tuple *parameters = collect_parameters(vm, members);
+    members = parameters ? substitute_parameters(vm, self, members, parameters, key) : NULL;
+    if (!members)
+        return VALUE_ERROR;
+    Value joined = members->length ? members->items[0] : VALUE_NONE;
+    for (int64_t i = 1; joined != VALUE_ERROR && i < members->length; i++)
+        joined = value_binary(vm, BINARY_OR, joined, members->items[i]);
+    return joined;
+}
+
+static Value union_get_attr(Vm *vm, Value self, Value name)
+{
+    return name == NAME(vm, __module__) ? type_module_name(vm, type_of(vm, self))
+                                        : generic_get_attr(vm, self, name);
+}
+
+static const GetterDef union_getters[] = {
+    { "__args__", .offset = offsetof(Union, members) },
+    { "__parameters__", union_parameters },
+    { 0 },
+};
+
+const TypeDef union_type = {
+    .name = "types.UnionType",
+    .size = sizeof(Union),
+    .references = 1,
+    .slots = {
+        .repr = union_repr,
+        .hash = union_hash,
+        .compare = union_compare,
+        .get_item = union_get_item,
+        .get_attr = union_get_attr,
+        .binary = union_binary,
+        .binary_ops = OP_BIT(BINARY_OR),
+    },
+    .getters = union_getters,
+};
