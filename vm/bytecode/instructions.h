@@ -69,3 +69,19 @@ static inline int32_t operand_constant(int32_t index)
 MUST_USE bool code_assemble(Vm *vm, const InstructionList *list, Code *code);
 /* The inverse. Costs no steps. */
 MUST_USE bool code_decode(Vm *vm, const Code *code, InstructionList *list);
+
+enum {
+    FOR_STATE_REGISTERS = 3,
+    METHOD_REGISTERS = 2
+};
+
+static inline bool instruction_jumps(const Instruction *instruction)
+{
+    return opcode_info[instruction->opcode].operands[0] == OPERAND_J;
+}
+
+/* Adds an instruction with these further operands; its list_start and list_count are ignored. */
+MUST_USE bool instructions_append(Vm *vm, InstructionList *list, Instruction instruction,
+                                  const int32_t *operands, uint32_t count);
+/* Removes those that are marked. Whatever named one then names the next that stays. */
+MUST_USE bool instructions_remove(Vm *vm, InstructionList *list, const bool *removed);

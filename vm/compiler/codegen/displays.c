@@ -1,0 +1,148 @@
+/* Tuples, lists, sets, dicts and f-strings. */
+#include "compiler/codegen/generator.h"
+
+enum {
+    /* From this size CPython makes a set of constants from a frozenset, which changes its order. */
+    SMALLEST_FROZEN_SET = 3,
+    MAX_DIRECT_PAIRS = 16,
+};
+
+bool has_starred(ExprList items)
+{
+    for (uint32_t i = 0; i < items.count; i++) {
+        if (items.items[i]->kind == EXPR_STARRED)
+            return true;
+    }
+    return false;
+}
+
+static ExprList first_items(ExprList items, uint32_t count)
+{
+    return (ExprList){ items.items, count, count };
+}
+
+/* One constant for items that all are, at the price of each. */
+static Operand gen_constant_items(Generator *g, ExprKind kind, ExprList items)
+{
+    for (uint32_t i = 0; i < items.count; i++)
+        charge_nodes(g, items.items[i]->constant.node_count);
+    return constant_operand(g, kind == EXPR_SET ? constant_frozenset_of(g->pool, items)
+                                                : constant_tuple_of(g->pool, items));
+}
+
+static void emit_build(Generator *g, ExprKind kind, Operands operands, Register to)
+{
+    if (kind == EXPR_TUPLE)
+        EMIT_WITH(g, operands, BUILD_TUPLE, to);
+    else if (kind == EXPR_LIST)
+        EMIT_WITH(g, operands, BUILD_LIST, to);
+    else
+        EMIT_WITH(g, operands, BUILD_SET, to);
+}
+
+static void emit_extend(Generator *g, ExprKind kind, Register container, Operand iterable)
+{
+    emit_intrinsic(g, new_temporary(g),
+                   kind == EXPR_SET ? INTRINSIC_SET_UPDATE : INTRINSIC_LIST_EXTEND,
+                   OPERANDS(container, iterable));
+}
+
+static void gen_addition(Generator *g, ExprKind kind, Register container, Expr *item)
+{
+    Register temporaries = g->next_temporary;
+    bool is_starred = item->kind == EXPR_STARRED;
+    Operand value = gen_operand(g, is_starred ? item->operand : item);
+    if (is_starred)
+        emit_extend(g, kind, container, value);
+    else if (kind == EXPR_SET)
+        EMIT(g, SET_ADD, container, value);
+    else
+        EMIT(g, LIST_APPEND, container, value);
+    g->next_temporary = temporaries;
+}
+
+void gen_sequence(Generator *g, ExprKind kind, Operands prefix, ExprList items, Register to)
+{
+    bool from_constant =
+        items.count >= (kind == EXPR_SET ? SMALLEST_FROZEN_SET : MAX_DIRECT_ITEMS) &&
+        all_constant(items);
+    uint32_t direct = 0;
+    while (!from_constant && direct < items.count && direct < MAX_DIRECT_ITEMS &&
+           items.items[direct]->kind != EXPR_STARRED)
+        direct++;
+    Operands leading = gen_operands(g, prefix, first_items(items, direct));
+    if (direct == items.count)
+        return emit_build(g, kind, leading, to);
+
+    Register container = scratch_for(g, to);
+    emit_build(g, kind == EXPR_TUPLE ? EXPR_LIST : kind, leading, container);
+    if (from_constant)
+        emit_extend(g, kind, container, gen_constant_items(g, kind, items));
+    for (uint32_t i = direct; !from_constant && i < items.count; i++)
+        gen_addition(g, kind, container, items.items[i]);
+    if (kind == EXPR_TUPLE)
+        emit_intrinsic(g, to, INTRINSIC_LIST_TO_TUPLE, OPERANDS(container));
+    else
+        emit_move(g, to, container);
+}
+
+Operand gen_container(Generator *g, Expr *expr)
+{
+    fold_constants(g->pool, expr);
+    if ((expr->kind != EXPR_LIST && expr->kind != EXPR_SET) || !all_constant(expr->items)) {
+        if (expr->kind == EXPR_LIST && !has_starred(expr->items))
+            expr->kind = EXPR_TUPLE;
+        return gen_operand(g, expr);
+    }
+    Span span = g->span;
+    g->span = expr->span;
+    charge_nodes(g, 1);
+    Operand constant = gen_constant_items(g, expr->kind, expr->items);
+    emit_line(g);
+    g->span = span;
+    return constant;
+}
+
+void gen_dict(Generator *g, ExprList items, Register to)
+{
+    uint32_t direct = 0;
+    while (direct < items.count && direct < 2 * MAX_DIRECT_PAIRS && items.items[direct])
+        direct += 2;
+    Register dict = direct == items.count ? to : scratch_for(g, to);
+    Register temporaries = g->next_temporary;
+    Operands leading = gen_operands(g, NO_OPERANDS, first_items(items, direct));
+    EMIT_WITH(g, leading, BUILD_DICT, dict);
+    for (uint32_t i = direct; i < items.count; i += 2) {
+        g->next_temporary = temporaries;
+        Operand key = gen_operand(g, items.items[i]);
+        Operand value = gen_operand(g, items.items[i + 1]);
+        if (items.items[i])
+            EMIT(g, DICT_ADD, dict, key, value);
+        else
+            emit_intrinsic(g, new_temporary(g), INTRINSIC_DICT_UPDATE, OPERANDS(dict, value));
+    }
+    emit_move(g, to, dict);
+}
+
+void gen_fstring(Generator *g, ExprList parts, Register to)
+{
+    if (parts.count == 0)
+        return emit_move(g, to, constant_operand(g, constant_cstring(g->pool, "")));
+    if (parts.count == 1)
+        return gen_into(g, parts.items[0], to);
+    /* A long one is joined in runs, and then the runs are. */
+    uint32_t run_count = (parts.count + MAX_DIRECT_ITEMS - 1) / MAX_DIRECT_ITEMS;
+    Operands runs = new_operands(g, run_count);
+    for (uint32_t i = 0; i < runs.count; i++) {
+        runs.items[i] = run_count == 1 ? to : new_temporary(g);
+        Register temporaries = g->next_temporary;
+        uint32_t count = parts.count < MAX_DIRECT_ITEMS ? parts.count : MAX_DIRECT_ITEMS;
+        Operands pieces = gen_operands(g, NO_OPERANDS, first_items(parts, count));
+        EMIT_WITH(g, pieces, BUILD_STRING, runs.items[i]);
+        parts.items += count;
+        parts.count -= count;
+        g->next_temporary = temporaries;
+    }
+    if (run_count > 1)
+        EMIT_WITH(g, runs, BUILD_STRING, to);
+}

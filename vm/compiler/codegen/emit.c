@@ -1,0 +1,304 @@
+/* Instructions, labels, registers and constants of the code object being built. */
+#include "compiler/codegen/generator.h"
+
+#include "bytecode/passes.h"
+#include "runtime/runtime.h"
+
+static void start_block(Generator *g)
+{
+    g->open_step = -1;
+    g->line_reached = 0;
+}
+
+static void mark_used(Generator *g, Label label)
+{
+    if (label != NO_LABEL)
+        g->labels.items[label].is_used = true;
+}
+
+void emit_instruction(Generator *g, Instruction instruction, Operands list)
+{
+    if (unit_failed(g->unit))
+        return;
+    if (list.count > INSTRUCTION_LIST_MAX)
+        return (void)unit_fail(g->unit, PROBLEM_UNSUPPORTED, "a construct with so many parts");
+    Span span = g->span;
+    instruction.position = (CodePosition){ span.line, span.end_line, span.column, span.end_column };
+    instruction.handler = g->handler;
+    if (!instructions_append(g->pool->vm, &g->list, instruction, list.items, list.count))
+        return (void)unit_fail(g->unit, PROBLEM_RAISED, NULL);
+    mark_used(g, g->handler);
+    if (instruction_jumps(&instruction))
+        mark_used(g, instruction.a);
+    if (instruction.opcode != OP_STEP)
+        g->line_reached = span.line;
+    if (opcode_info[instruction.opcode].flow != FLOW_NEXT)
+        g->open_step = -1;
+}
+
+Register emit_intrinsic(Generator *g, Register to, Intrinsic intrinsic, Operands operands)
+{
+    EMIT_WITH(g, operands, INTRINSIC, to, intrinsic);
+    return to;
+}
+
+void emit_move(Generator *g, Register to, Operand from)
+{
+    if (to == from)
+        emit_line(g);
+    else
+        EMIT(g, MOVE, to, from);
+}
+
+/* A jump has no position, so that passes are free to remove it. */
+void emit_jump(Generator *g, Label target)
+{
+    Span span = g->span;
+    g->span = (Span){ 0 };
+    EMIT(g, JUMP, target);
+    g->span = span;
+}
+
+void emit_jump_if(Generator *g, bool truth, Operand value, Label target)
+{
+    if (truth)
+        EMIT(g, JUMP_IF, target, value);
+    else
+        EMIT(g, JUMP_UNLESS, target, value);
+}
+
+void emit_jump_if_compare(Generator *g, bool truth, Operand left, CompareOp operation,
+                          Operand right, Label target)
+{
+    if (truth)
+        EMIT(g, JUMP_IF_COMPARE, target, left, right, operation);
+    else
+        EMIT(g, JUMP_UNLESS_COMPARE, target, left, right, operation);
+}
+
+void emit_line(Generator *g)
+{
+    if (g->line_reached != g->span.line && g->span.line != 0)
+        EMIT(g, NOP, 0);
+}
+
+void charge_nodes(Generator *g, uint32_t count)
+{
+    if (g->open_step < 0) {
+        EMIT(g, STEP, 0);
+        g->open_step = (int32_t)g->list.count - 1;
+    }
+    if (!unit_failed(g->unit))
+        g->list.items[g->open_step].a += (int32_t)(count * COST_NODE);
+}
+
+/* ---- Labels ---- */
+
+Label new_label(Generator *g)
+{
+    if (!VECTOR_PUSH(&g->unit->arena, &g->labels, (LabelState){ 0 }))
+        return NO_LABEL;
+    return (Label)g->labels.count - 1;
+}
+
+void place_label(Generator *g, Label label)
+{
+    if (label == NO_LABEL || !g->labels.items[label].is_used)
+        return;
+    g->labels.items[label].instruction = (int32_t)g->list.count;
+    start_block(g);
+}
+
+Label loop_label(Generator *g)
+{
+    Label label = new_label(g);
+    mark_used(g, label);
+    place_label(g, label);
+    return label;
+}
+
+/* ---- Registers ---- */
+
+Register new_temporaries(Generator *g, uint32_t count)
+{
+    Register first = g->next_temporary;
+    if (count > (uint32_t)(CODE_REGISTERS_MAX - first)) {
+        unit_fail(g->unit, PROBLEM_UNSUPPORTED, "a function with so many variables");
+        return first;
+    }
+    g->next_temporary += (Register)count;
+    if (g->next_temporary > g->register_count)
+        g->register_count = g->next_temporary;
+    return first;
+}
+
+Register new_temporary(Generator *g)
+{
+    return new_temporaries(g, 1);
+}
+
+bool is_temporary(const Generator *g, Operand operand)
+{
+    return operand >= (Register)g->scope->variables.count;
+}
+
+Register scratch_for(Generator *g, Register to)
+{
+    return is_temporary(g, to) ? to : new_temporary(g);
+}
+
+Operand pin(Generator *g, Operand operand)
+{
+    if (operand < 0 || is_temporary(g, operand))
+        return operand;
+    Register copy = new_temporary(g);
+    EMIT(g, MOVE, copy, operand);
+    return copy;
+}
+
+Operands new_operands(Generator *g, uint32_t count)
+{
+    Operand *items = ARENA_ARRAY(&g->unit->arena, Operand, count);
+    return (Operands){ items, items ? count : 0 };
+}
+
+/* ---- Constants ---- */
+
+int32_t constant_index(Generator *g, Value pooled)
+{
+    MapEntry *entry = TRY(map_insert(&g->unit->arena, &g->constant_indexes, pooled));
+    if (entry->number == 0) {
+        TRY(VECTOR_PUSH(&g->unit->arena, &g->constants, pooled));
+        entry->number = g->constants.count;
+    }
+    return (int32_t)entry->number - 1;
+}
+
+Operand constant_operand(Generator *g, Value pooled)
+{
+    return operand_constant(constant_index(g, pooled));
+}
+
+Operand none_operand(Generator *g)
+{
+    return constant_operand(g, VALUE_NONE);
+}
+
+Operand int_operand(Generator *g, int64_t number)
+{
+    return constant_operand(g, from_small_int(number));
+}
+
+int32_t name_index(Generator *g, Name *name)
+{
+    Name *mangled = name_mangle(g->unit, g->scope->class_name, TRY(name));
+    return constant_index(g, constant_name(g->pool, mangled));
+}
+
+/* ---- Beginning and end ---- */
+
+void begin_code(Generator *g, Program *program, const Scope *scope, const char *name,
+                const char *qualname, int32_t first_line)
+{
+    *g = (Generator){ .program = program,
+                      .unit = program->pool.unit,
+                      .pool = &program->pool,
+                      .scope = scope,
+                      .name = name,
+                      .qualname = qualname,
+                      .first_line = first_line,
+                      .handler = NO_LABEL };
+    new_temporaries(g, scope->variables.count);
+    if (scope->free_count > 0)
+        EMIT(g, COPY_FREE, 0);
+    for (uint32_t i = 0; i < scope->variables.count; i++) {
+        if (scope->variables.items[i]->storage == STORAGE_CELL)
+            EMIT(g, MAKE_CELL, (Register)i);
+    }
+    g->span = (Span){ first_line, -1, first_line, -1 };
+    if (scope_is_function(scope) && (scope->is_generator || scope->is_coroutine))
+        EMIT(g, MAKE_GENERATOR, 0);
+    start_block(g);
+}
+
+static uint32_t flags_of(const Scope *scope)
+{
+    if (!scope_is_function(scope))
+        return 0;
+    uint32_t flags = CODE_OPTIMIZED | CODE_NEW_LOCALS;
+    for (const Scope *outer = scope->parent; outer; outer = outer->parent)
+        flags |= scope_is_function(outer) ? CODE_NESTED : 0;
+    if (scope->is_generator)
+        return flags | (scope->is_coroutine ? CODE_ASYNC_GENERATOR : CODE_GENERATOR);
+    return flags | (scope->is_coroutine ? CODE_COROUTINE : 0);
+}
+
+static void describe_parameters(Code *code, const FunctionNode *function)
+{
+    code->positional_count = (uint16_t)function->positional.count;
+    code->positional_only_count = (uint16_t)function->positional_only_count;
+    code->keyword_only_count = (uint16_t)function->keyword_only.count;
+    code->flags |= function->rest_positional ? CODE_VARARGS : 0;
+    code->flags |= function->rest_keywords ? CODE_VARKEYWORDS : 0;
+}
+
+static bool describe_variables(Generator *g, Code *code)
+{
+    SymbolList variables = g->scope->variables;
+    code->variables = TRY(tuple_new(g->pool->vm, variables.count));
+    code->variable_kinds = TRY(heap_bytes(g->pool->vm, variables.count + 1));
+    for (uint32_t i = 0; i < variables.count; i++) {
+        const Symbol *symbol = variables.items[i];
+        code->variables->items[i] = constant_name(g->pool, symbol->name);
+        code->variable_kinds[i] = symbol->is_captured               ? VARIABLE_FREE
+                                  : symbol->storage == STORAGE_CELL ? VARIABLE_CELL
+                                                                    : VARIABLE_LOCAL;
+    }
+    code->free_count = (uint16_t)g->scope->free_count;
+    code->register_count = (uint16_t)g->register_count;
+    return true;
+}
+
+static void resolve_labels(Generator *g)
+{
+    for (uint32_t i = 0; i < g->list.count; i++) {
+        Instruction *instruction = &g->list.items[i];
+        if (instruction_jumps(instruction))
+            instruction->a = g->labels.items[instruction->a].instruction;
+        if (instruction->handler != NO_LABEL)
+            instruction->handler = g->labels.items[instruction->handler].instruction;
+    }
+}
+
+static Code *assemble(Generator *g, const FunctionNode *function, Value doc)
+{
+    Vm *vm = g->pool->vm;
+    Code *code = TRY(heap_object(vm, TYPE_CODE, sizeof(Code)));
+    code->name = constant_cstring(g->pool, g->name);
+    code->qualname = constant_cstring(g->pool, g->qualname);
+    code->filename = g->program->filename;
+    code->doc = doc;
+    code->first_line = g->first_line;
+    code->flags = g->program->flags | flags_of(g->scope);
+    code->positional_count = g->scope->kind == SCOPE_COMPREHENSION;
+    if (function)
+        describe_parameters(code, function);
+    code->constants = TRY(tuple_from(vm, g->constants.items, g->constants.count));
+    TRY(describe_variables(g, code) && !unit_failed(g->unit));
+    resolve_labels(g);
+    TRY(instructions_optimise(vm, code, &g->list) && code_assemble(vm, &g->list, code));
+#ifdef CLOCHE_VM_CHECKED
+    TRY(code_verify(vm, code));
+#endif
+    return code;
+}
+
+Code *finish_code(Generator *g, const FunctionNode *function, Value doc)
+{
+    /* Running off the end is no line of its own. */
+    g->span = (Span){ g->line_reached, -1, g->line_reached, -1 };
+    EMIT(g, RETURN, none_operand(g));
+    TRY(!unit_failed(g->unit));
+    Value code = constant_share(g->pool, object_or_error(assemble(g, function, doc)));
+    return unit_failed(g->unit) ? NULL : as_code(code);
+}
