@@ -236,6 +236,7 @@ static const Value *search_mro(Vm *vm, const Tuple *mro, Value name)
         if (!dict)
             return NULL;
         ancestor->flags |= TYPE_WATCHED;
+        dict->head.flags |= DICT_WATCHED; /* Python code can get hold of it. */
         const DictEntry *entry = dict_find_name(dict, name);
         if (entry)
             return &entry->value;

@@ -1,0 +1,318 @@
+#include "interpreter/caches.h"
+#include "objects/lookup_slots.h"
+#include "runtime/shape.h"
+
+enum {
+    FILLED_MAX = 2000
+};
+
+/* Not traced: it is emptied before each collection. */
+typedef struct InlineCaches {
+    size_t count;
+    /* The second word of each filled instruction; the low bit is set for a global's. */
+    uintptr_t filled[FILLED_MAX];
+} InlineCaches;
+
+Value *unfilled_place(void)
+{
+    static const Value nothing = VALUE_NULL;
+    return (Value *)&nothing;
+}
+
+void caches_flush(Vm *vm)
+{
+    type_lookups_flush(vm);
+    InlineCaches *caches = vm->caches;
+    for (size_t at = 0; caches && at < caches->count; at++) {
+        Word *word = (Word *)(caches->filled[at] & ~(uintptr_t)1);
+        word->place = caches->filled[at] & 1 ? unfilled_place() : NULL;
+    }
+    if (caches)
+        caches->count = 0;
+}
+
+/* Called before the lookup, so that nothing between it and the filling allocates or flushes. */
+static bool make_room(Vm *vm)
+{
+    if (!vm->caches)
+        vm->caches = heap_bytes(vm, sizeof *vm->caches);
+    else if (vm->caches->count + 1 >= FILLED_MAX)
+        caches_flush(vm);
+    return vm->caches != NULL;
+}
+
+/* Globals */
+
+Dict *builtins_of(Vm *vm, Dict *globals)
+{
+    Value builtins = dict_get_name(globals, NAME(vm, __builtins__));
+    if (builtins == VALUE_NULL)
+        return vm->builtins;
+    if (is_module(builtins))
+        return as_module(builtins)->dict;
+    if (is_exact(builtins, TYPE_DICT))
+        return as_dict(builtins);
+    vm_unsupported(vm, "__builtins__ that is not a module or a dict");
+    return NULL;
+}
+
+static void fill_global(Vm *vm, Word *instruction, Dict *dict, DictEntry *entry)
+{
+    dict->head.flags |= DICT_WATCHED;
+    vm->caches->filled[vm->caches->count++] = (uintptr_t)&instruction[1] | 1;
+    instruction[1].place = &entry->value;
+}
+
+Value load_global_missed(Vm *vm, Dict *globals, Word *instruction)
+{
+    Value name = instruction[2].value;
+    if (!make_room(vm))
+        return VALUE_ERROR;
+    if (!is_exact(from_object(globals), TYPE_DICT))
+        return vm_unsupported(vm, "globals that are a subclass of dict");
+    Dict *dict = globals;
+    DictEntry *entry = dict_find_name(dict, name);
+    if (!entry) {
+        dict = builtins_of(vm, globals);
+        if (!dict)
+            return VALUE_ERROR;
+        entry = dict_find_name(dict, name);
+        if (!entry)
+            return vm_raise_no_name(vm, name);
+        globals->head.flags |= DICT_WATCHED; /* A new global could hide the built-in. */
+    }
+    fill_global(vm, instruction, dict, entry);
+    return entry->value;
+}
+
+bool store_global_missed(Vm *vm, Dict *globals, Word *instruction, Value value)
+{
+    Value name = instruction[2].value;
+    if (!make_room(vm))
+        return false;
+    if (name == NAME(vm, __builtins__) || !is_exact(from_object(globals), TYPE_DICT)) {
+        vm_unsupported(vm, "assigning __builtins__, or globals that are a subclass of dict");
+        return false;
+    }
+    DictEntry *entry = dict_find_name(globals, name);
+    if (!entry)
+        return dict_set_name(vm, globals, name, value);
+    fill_global(vm, instruction, globals, entry);
+    entry->value = value;
+    return true;
+}
+
+/* Attributes */
+
+static AttributeCache *fill(Vm *vm, Word *instruction, Handler handler, Value key)
+{
+    AttributeCache *cache = attribute_cache(instruction);
+    if (cache->key == 0)
+        vm->caches->filled[vm->caches->count++] = (uintptr_t)cache;
+    instruction->handler = (uint8_t)handler;
+    cache->key = key;
+    return cache;
+}
+
+static AttributeCache *fill_for_shape(Vm *vm, Word *instruction, Handler handler, uint32_t shape,
+                                      unsigned index)
+{
+    AttributeCache key = { .shape = shape, .index = index };
+    return fill(vm, instruction, handler, key.key);
+}
+
+/* Whether the value is sure never to be a descriptor. An instance of a class might become one. */
+static bool is_plain_data(const Vm *vm, Value value)
+{
+    const Type *type = type_of(vm, value);
+    return !(type->flags & TYPE_IS_CLASS) && !type->slots.descriptor_get &&
+           !type->slots.descriptor_set;
+}
+
+/* Whether what a class has under a name gives way to an instance's own attribute. */
+static bool gives_way(const Vm *vm, Value found)
+{
+    if (found == VALUE_NULL)
+        return true;
+    const Type *type = type_of(vm, found);
+    return !(type->flags & TYPE_IS_CLASS) && !type->slots.descriptor_set;
+}
+
+/* Whether the shape alone says which attributes of its own an object has. */
+static bool is_described_by(const Shape *shape)
+{
+    const Type *type = shape->type;
+    if (type->layout == TYPE_OBJECT)
+        return !shape_info(shape).is_dictionary;
+    return !(type->flags & TYPE_HAS_DICT) && type->layout != TYPE_MODULE;
+}
+
+/* The slot of a plain instance that holds the attribute, given what its class has; or -1. */
+static int slot_of_attribute(const Vm *vm, const Shape *shape, Value name, Value found)
+{
+    if (shape->type->layout != TYPE_OBJECT)
+        return -1;
+    if (is_exact(found, TYPE_MEMBER)) {
+        const Member *member = (const Member *)as_object(found);
+        return type_is_subtype(shape->type, member->owner) ? (int)member->index : -1;
+    }
+    return gives_way(vm, found) ? shape_find(shape, name) : -1;
+}
+
+static void fill_slot(Vm *vm, Word *instruction, const Shape *shape, unsigned index, Handler inside,
+                      Handler outside)
+{
+    ShapeInfo info = shape_info(shape);
+    if (index < info.capacity)
+        fill_for_shape(vm, instruction, inside, info.id, index);
+    else
+        fill_for_shape(vm, instruction, outside, info.id, index - info.capacity);
+}
+
+/* Where a module or class keeps an attribute that needs no binding. It points to VALUE_NULL if
+ * there is no such place, and is NULL after an error. */
+static const Value *place_in_namespace(Vm *vm, Value object, Value name)
+{
+    Type *type = type_of(vm, object);
+    bool is_class = type->slots.get_attr == type_get_attr;
+    if (!is_class && type->slots.get_attr != module_get_attr)
+        return unfilled_place();
+    Value in_type = type_lookup(vm, type, name);
+    if (in_type != VALUE_NULL)
+        return in_type == VALUE_ERROR ? NULL : unfilled_place();
+    if (!is_class) {
+        Dict *dict = as_module(object)->dict;
+        DictEntry *entry = dict_find_name(dict, name);
+        dict->head.flags |= DICT_WATCHED;
+        return entry ? &entry->value : unfilled_place();
+    }
+    const Value *place = type_lookup_place(vm, as_type(object), name);
+    if (!place || *place == VALUE_NULL || is_exact(*place, TYPE_FUNCTION) ||
+        is_plain_data(vm, *place))
+        return place;
+    if (is_exact(*place, TYPE_STATICMETHOD))
+        return &((const WrappedMethod *)as_object(*place))->callable;
+    return unfilled_place();
+}
+
+Value get_attr_missed(Vm *vm, Word *instruction, Value object)
+{
+    Value name = attribute_cache(instruction)->name;
+    if (!is_object(object))
+        return get_attr(vm, object, name);
+    if (!make_room(vm))
+        return VALUE_ERROR;
+    const Shape *shape = vm->shapes[as_object(object)->shape];
+    bool is_generic = shape->type->slots.get_attr == generic_get_attr;
+    const Value *place = is_generic ? type_lookup_place(vm, shape->type, name)
+                                    : place_in_namespace(vm, object, name);
+    if (!place)
+        return VALUE_ERROR;
+    Value found = *place;
+    if (!is_generic) {
+        if (found == VALUE_NULL)
+            return get_attr(vm, object, name);
+        fill(vm, instruction, DO_GET_ATTR_OF_OBJECT, object)->place = place;
+        return found;
+    }
+
+    uint32_t id = as_object(object)->shape;
+    int index = slot_of_attribute(vm, shape, name, found);
+    if (index >= 0) {
+        Value value = *instance_slot((Instance *)as_object(object), shape, (unsigned)index);
+        fill_slot(vm, instruction, shape, (unsigned)index, DO_GET_ATTR, DO_GET_ATTR_OUTSIDE);
+        return value == VALUE_NULL ? get_attr(vm, object, name) : value;
+    }
+    if (is_exact(found, TYPE_PROPERTY)) {
+        const Property *property = (const Property *)as_object(found);
+        if (is_exact(property->getter, TYPE_FUNCTION)) {
+            fill_for_shape(vm, instruction, DO_GET_PROPERTY, id, 0)->place = &property->getter;
+            return VALUE_NULL;
+        }
+    } else if (found != VALUE_NULL && is_plain_data(vm, found) && is_described_by(shape)) {
+        fill_for_shape(vm, instruction, DO_GET_ATTR_OF_CLASS, id, 0)->place = place;
+        return found;
+    }
+    return get_attr(vm, object, name);
+}
+
+bool set_attr_missed(Vm *vm, Word *instruction, Value object, Value value)
+{
+    Value name = attribute_cache(instruction)->name;
+    if (!has_layout(object, TYPE_OBJECT) || type_of(vm, object)->slots.set_attr != generic_set_attr)
+        return set_attr(vm, object, name, value);
+
+    const Shape *before = vm->shapes[as_object(object)->shape];
+    Value found = type_lookup(vm, before->type, name);
+    if (found == VALUE_ERROR)
+        return false;
+    if (!gives_way(vm, found) && !is_exact(found, TYPE_MEMBER))
+        return generic_set_attr(vm, object, name, value);
+    /* No Python code runs here. The second lookup watches the class again, after any flush. */
+    if (!generic_set_attr(vm, object, name, value) || !make_room(vm) ||
+        type_lookup(vm, before->type, name) == VALUE_ERROR)
+        return false;
+    const Shape *shape = vm->shapes[as_object(object)->shape];
+    int index = slot_of_attribute(vm, shape, name, found);
+    if (index >= 0 && shape == before)
+        fill_slot(vm, instruction, shape, (unsigned)index, DO_SET_ATTR, DO_SET_ATTR_OUTSIDE);
+    else if (index >= 0 && (unsigned)index < shape_info(shape).capacity)
+        fill_for_shape(vm, instruction, DO_SET_ATTR_NEW, shape_info(before).id, (unsigned)index)
+            ->next_shape = shape_info(shape).id;
+    return true;
+}
+
+/* Methods */
+
+/* A function or built-in method that the object would bind to itself, or VALUE_NULL. */
+static Value unbound_method(Vm *vm, Value object, Value name)
+{
+    Type *type = type_of(vm, object);
+    if (type->slots.get_attr != generic_get_attr)
+        return VALUE_NULL;
+    Value found = type_lookup(vm, type, name);
+    if (found == VALUE_ERROR)
+        return VALUE_ERROR;
+    bool binds = is_exact(found, TYPE_FUNCTION) ||
+                 (is_exact(found, TYPE_METHOD_DESCRIPTOR) &&
+                  type_is_subtype(type, as_type(as_builtin(found)->owner)));
+    return binds && own_attribute(vm, object, name) == VALUE_NULL ? found : VALUE_NULL;
+}
+
+static bool set_pair(Value *pair, Value callee, Value first)
+{
+    if (callee == VALUE_ERROR)
+        return false;
+    pair[0] = callee;
+    pair[1] = first;
+    return true;
+}
+
+bool find_method(Vm *vm, Value object, Value name, Value *pair)
+{
+    Value method = unbound_method(vm, object, name);
+    if (method == VALUE_NULL)
+        return set_pair(pair, get_attr(vm, object, name), VALUE_NULL);
+    return set_pair(pair, method, object);
+}
+
+bool load_method_missed(Vm *vm, Word *instruction, Value object, Value *pair)
+{
+    Value name = attribute_cache(instruction)->name;
+    if (!make_room(vm))
+        return false;
+    Value method = unbound_method(vm, object, name);
+    if (method != VALUE_NULL) {
+        uint32_t id = shape_id_of(object);
+        if (method != VALUE_ERROR && is_object(object) && is_described_by(vm->shapes[id]))
+            fill_for_shape(vm, instruction, DO_LOAD_METHOD, id, 0)->value = method;
+        return set_pair(pair, method, object);
+    }
+    const Value *place = place_in_namespace(vm, object, name);
+    if (!place)
+        return false;
+    if (*place == VALUE_NULL)
+        return set_pair(pair, get_attr(vm, object, name), VALUE_NULL);
+    fill(vm, instruction, DO_LOAD_METHOD_OF_OBJECT, object)->place = place;
+    return set_pair(pair, *place, VALUE_NULL);
+}

@@ -1,0 +1,92 @@
+/* Frames. Those of ordinary calls lie on the VM's own stack; a generator holds its own. */
+#pragma once
+#include "interpreter/executable.h"
+#include "runtime/frame.h"
+#include "runtime/pages.h"
+#include "runtime/runtime.h"
+
+/* What becomes of a frame's result. */
+typedef enum FrameKind {
+    FRAME_PLAIN,
+    FRAME_INIT,     /* it must be None, and `pending` is the result instead */
+    FRAME_DEFERRED, /* it goes through the finish_call of `pending` */
+    /* The rest are a generator's. */
+    FRAME_RESUMED,   /* by C code */
+    FRAME_LOOPED,    /* by the caller's `for` */
+    FRAME_DELEGATED, /* by the caller's `yield from` or `await` */
+} FrameKind;
+
+typedef union FrameExit {
+    struct {
+        uint8_t kind;
+        bool to_c;            /* the result goes to the C code that called `interpret` */
+        bool has_object;      /* Frame.object is valid */
+        uint8_t extra_depth;  /* the levels of recursion that CPython's C code would take */
+        uint32_t destination; /* the caller's register for the result */
+    };
+    uint32_t is_special;
+} FrameExit;
+
+struct Frame {
+    Frame *caller;
+    /* A word of the running instruction. During a call that the dispatch loop made, its last. */
+    Word *pc;
+    Function *function;
+    Executable *executable;
+    FrameExit exit;
+    Value pending;
+    union {
+        Value locals;         /* for code that is not CODE_OPTIMIZED */
+        Value deferred_state; /* for code that is */
+    };
+    FrameObject *object;
+    Value registers[];
+};
+
+static inline bool frame_is_generators(const Frame *frame)
+{
+    return frame->exit.kind >= FRAME_RESUMED;
+}
+
+/* Lets the frame's object outlive it. */
+void frame_detach(Frame *frame);
+/* Adds the running instruction to the traceback of vm->raised. */
+void frame_add_traceback(Vm *vm, Frame *frame);
+/* For a frame that is inside a traced object, with `count` registers. */
+void frame_trace(Vm *vm, const Frame *frame, int64_t count);
+
+/* Runs `frame`, which is vm->frame, from `pc` until it returns or yields. With no `pc`, it starts
+ * by raising vm->raised where it stands. */
+Value interpret(Vm *vm, Frame *frame, Word *pc);
+
+/* Starts callee(first, *args); `first` may be VALUE_NULL. If that is Python code, returns its
+ * frame, which is now vm->frame, for the caller to run. Else returns NULL, and the result or
+ * VALUE_ERROR. */
+Frame *call_begin(Vm *vm, Value callee, Value first, Args args, Value *result);
+/* The result of a frame that is not FRAME_PLAIN, which has just been left. */
+Value call_finish(Vm *vm, const Frame *frame, Value result);
+/* Lays out the arguments of callee(*positional, **keywords) in a new cell. */
+MUST_USE bool args_spread(Vm *vm, const Tuple *positional, Dict *keywords, Args *args);
+/* How CPython's messages about * and ** name a callee: "f()". */
+MUST_USE Value callee_description(Vm *vm, Value callee);
+
+/* Fills the variables of a call of `function` with (first, *args). */
+MUST_USE bool bind_arguments(Vm *vm, const Function *function, Value *registers, Value first,
+                             Args args);
+
+/* CPython counts a level of recursion for some kinds of built-in, which decides where a runaway
+ * recursion ends and with which message. */
+static inline Value call_native(Vm *vm, const Builtin *builtin, Value self, Args args)
+{
+    const MethodDef *def = builtin->def;
+    if (LIKELY(args.keywords == 0 && args.count >= def->min_args && args.count <= def->max_args &&
+               vm->depth_left > 0))
+        return def->function(vm, self, args);
+    bool counts = def->max_args <= 1 || (def->flags & (METHOD_RAW | METHOD_SAYS_TAKES));
+    if (counts && vm->depth_left <= 0 && strcmp(def->name, "len") != 0 &&
+        strcmp(def->name, "append") != 0) {
+        recursion_fail(vm, " while calling a Python object");
+        return VALUE_ERROR;
+    }
+    return native_call(vm, def, builtin->owner, self, args);
+}

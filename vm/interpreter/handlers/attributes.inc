@@ -1,0 +1,109 @@
+/* Part of `interpret`: attributes and methods, through the caches that caches.c fills. */
+
+#define CACHE attribute_cache(pc)
+#define INSTANCE ((Instance *)as_object(RB))
+#define OUTSIDE ((Value *)as_object(INSTANCE->more))
+
+HANDLE(GET_ATTR)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape)))
+        goto get_attr_miss;
+    Value value = INSTANCE->slots[CACHE->index];
+    if (UNLIKELY(value == VALUE_NULL))
+        goto get_attr_miss;
+    RA = value;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(GET_ATTR_OUTSIDE)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape)))
+        goto get_attr_miss;
+    RA = OUTSIDE[CACHE->index];
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(GET_ATTR_OF_CLASS)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape)))
+        goto get_attr_miss;
+    RA = *CACHE->place;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(GET_ATTR_OF_OBJECT)
+{
+    if (UNLIKELY(RB != CACHE->key || *CACHE->place == VALUE_NULL))
+        goto get_attr_miss;
+    RA = *CACHE->place;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(GET_PROPERTY)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape) || !is_exact(*CACHE->place, TYPE_FUNCTION)))
+        goto get_attr_miss;
+    callee = *CACHE->place;
+    first = RB;
+    args = NO_ARGS;
+    frame->pc = pc + ATTRIBUTE_WORDS - 1;
+    goto call_with_args;
+}
+
+get_attr_miss : {
+    SAVE_PC();
+    Value value = get_attr_missed(vm, pc, RB);
+    if (value == VALUE_NULL)
+        DISPATCH();
+    STORE_AND_NEXT(value, ATTRIBUTE_WORDS);
+}
+
+HANDLE(SET_ATTR)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape)))
+        goto set_attr_miss;
+    INSTANCE->slots[CACHE->index] = RA;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(SET_ATTR_OUTSIDE)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape)))
+        goto set_attr_miss;
+    OUTSIDE[CACHE->index] = RA;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(SET_ATTR_NEW)
+{
+    if (UNLIKELY(!has_shape(RB, CACHE->shape)))
+        goto set_attr_miss;
+    Instance *instance = INSTANCE;
+    instance->slots[CACHE->index] = RA;
+    instance->head.shape = CACHE->next_shape;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+set_attr_miss : CHECK_AND_NEXT(set_attr_missed(vm, pc, RB, RA), ATTRIBUTE_WORDS);
+
+HANDLE(LOAD_METHOD)
+{
+    Value object = RB, *pair = &RA;
+    if (UNLIKELY(!has_shape(object, CACHE->shape)))
+        goto load_method_miss;
+    pair[0] = CACHE->value;
+    pair[1] = object;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+HANDLE(LOAD_METHOD_OF_OBJECT)
+{
+    Value *pair = &RA;
+    if (UNLIKELY(RB != CACHE->key || *CACHE->place == VALUE_NULL))
+        goto load_method_miss;
+    pair[0] = *CACHE->place;
+    pair[1] = VALUE_NULL;
+    NEXT(ATTRIBUTE_WORDS);
+}
+
+load_method_miss : CHECK_AND_NEXT(load_method_missed(vm, pc, RB, &RA), ATTRIBUTE_WORDS);

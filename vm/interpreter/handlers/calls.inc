@@ -1,0 +1,167 @@
+/* Part of `interpret`: calls and returns. While a call is in progress frame->pc is the last word of
+ * the instruction that made it, so the next instruction is one word on. */
+
+/* Switches to a plain call of `callee`, if that is all it takes. The arguments are the list at
+ * word 1, after `first` if `shift` is 1. */
+#define ENTER_IF_PLAIN(shift) \
+    do { \
+        Executable *executable = as_function(callee)->executable; \
+        Frame *inner = (Frame *)vm->stack_top; \
+        int64_t count = pc->c; \
+        if (UNLIKELY(!executable || executable->plain_count != count + (shift))) \
+            break; \
+        Value *top = (Value *)((char *)inner + executable->frame_bytes); \
+        if (UNLIKELY(top > vm->stack_end || vm->depth_left <= 0)) \
+            break; \
+        vm->stack_top = top; \
+        vm->depth_left--; \
+        if (shift) \
+            inner->registers[0] = first; \
+        for (int64_t at = 0; at < count; at++) \
+            inner->registers[at + (shift)] = REGISTER(LIST_AT(1)[at]); \
+        for (int64_t at = count + (shift); at < executable->variable_count; at++) \
+            inner->registers[at] = VALUE_NULL; \
+        inner->caller = frame; \
+        inner->function = as_function(callee); \
+        inner->executable = executable; \
+        inner->exit = (FrameExit){ .destination = pc->a }; \
+        frame->pc = pc + list_words((size_t)count); \
+        vm->frame = frame = inner; \
+        pc = executable->words; \
+        PAY_AND_DISPATCH(executable->entry_cost); \
+    } while (0)
+
+#define GATHER_ARGUMENTS() \
+    do { \
+        args = (Args){ arguments, pc->c, 0 }; \
+        for (uint32_t at = 0; at < args.count; at++) \
+            arguments[at] = REGISTER(LIST_AT(1)[at]); \
+    } while (0)
+
+HANDLE(CALL)
+{
+    callee = RB;
+    if (has_shape(callee, TYPE_FUNCTION))
+        ENTER_IF_PLAIN(0);
+    GATHER_ARGUMENTS();
+    if (has_shape(callee, TYPE_BUILTIN))
+        STORE_AND_NEXT(call_native(vm, as_builtin(callee), as_builtin(callee)->self, args),
+                       1 + list_words(pc->c));
+    first = VALUE_NULL;
+    frame->pc = pc + list_words(pc->c);
+    goto call_with_args;
+}
+
+HANDLE(CALL_METHOD)
+{
+    first = (&RB)[1];
+    if (first == VALUE_NULL)
+        goto do_CALL;
+    callee = RB;
+    bool is_function = as_object(callee)->shape == TYPE_FUNCTION;
+    if (is_function)
+        ENTER_IF_PLAIN(1);
+    GATHER_ARGUMENTS();
+    if (!is_function)
+        STORE_AND_NEXT(call_native(vm, as_builtin(callee), first, args), 1 + list_words(pc->c));
+    frame->pc = pc + list_words(pc->c);
+    goto call_with_args;
+}
+
+HANDLE(CALL_GENERAL)
+{
+    Args gathered;
+    frame->pc = pc + 1 + list_words(pc->c);
+    if (UNLIKELY(!gather_arguments(vm, frame, pc, arguments, COUNT_OF(arguments), &gathered)))
+        goto raised;
+    callee = RB;
+    first = pc->detail ? (&RB)[1] : VALUE_NULL;
+    args = gathered;
+    goto call_with_args;
+}
+
+HANDLE(CALL_SPREAD)
+{
+    Args spread;
+    frame->pc = pc + 1;
+    if (UNLIKELY(!spread_arguments(vm, RB, RC, REGISTER(pc[1].a), &spread)))
+        goto raised;
+    callee = RB;
+    first = VALUE_NULL;
+    args = spread;
+    goto call_with_args;
+}
+
+call_with_args : {
+    Value returned;
+    Frame *inner = call_begin(vm, callee, first, args, &returned);
+    if (inner) {
+        inner->exit.destination = pc->a;
+        frame = inner;
+        pc = frame->pc;
+        PAY_AND_DISPATCH(frame->executable->entry_cost);
+    }
+    if (UNLIKELY(returned == VALUE_ERROR))
+        goto raised;
+    RA = returned;
+    pc = frame->pc;
+    NEXT(1);
+}
+
+HANDLE(MAKE_FUNCTION)
+{
+    SAVE_PC();
+    Function *function = function_new(vm, as_code(CONSTANT), frame->function->globals);
+    Tuple *closure = function ? tuple_new(vm, pc->c) : NULL;
+    if (UNLIKELY(!closure))
+        goto raised;
+    for (size_t at = 0; at < pc->c; at++)
+        closure->items[at] = REGISTER(LIST_AT(2)[at]);
+    function->closure = pc->c ? closure : NULL;
+    RA = from_object(function);
+    NEXT(2 + list_words(pc->c));
+}
+
+HANDLE(MAKE_GENERATOR)
+{
+    SAVE_PC();
+    result = generator_new(vm, frame);
+    if (UNLIKELY(result == VALUE_ERROR))
+        goto raised;
+    goto return_result;
+}
+
+HANDLE(RETURN_K)
+{
+    result = CONSTANT;
+    goto return_result;
+}
+
+HANDLE(RETURN)
+{
+    result = RA;
+}
+
+return_result : {
+    FrameExit exit = frame->exit;
+    if (LIKELY(!exit.is_special)) {
+        pop_frame(vm, frame);
+    } else {
+        SAVE_PC();
+        if (frame_is_generators(frame))
+            goto generator_returned;
+        pop_special_frame(vm, frame);
+        if (exit.kind != FRAME_PLAIN)
+            result = call_finish(vm, frame, result);
+        if (exit.to_c)
+            return result;
+        if (UNLIKELY(result == VALUE_ERROR)) {
+            frame = vm->frame;
+            goto raised;
+        }
+    }
+    frame = vm->frame;
+    REGISTER(exit.destination) = result;
+    pc = frame->pc;
+    NEXT(1);
+}

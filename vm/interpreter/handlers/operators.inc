@@ -1,0 +1,153 @@
+/* Part of `interpret`: arithmetic, comparisons and jumps. */
+
+#define ARITHMETIC_FORM(label, quick, left, right, words, slow) \
+    HANDLE(label) \
+    { \
+        Value number; \
+        if (UNLIKELY(!quick(left, right, &number))) \
+            goto slow; \
+        RA = number; \
+        NEXT(words); \
+    }
+#define ARITHMETIC(NAME) \
+    ARITHMETIC_FORM(NAME, quick_##NAME, RB, RC, 1, do_BINARY) \
+    ARITHMETIC_FORM(NAME##_K, quick_##NAME, RB, CONSTANT, 2, do_BINARY_K) \
+    ARITHMETIC_FORM(K_##NAME, quick_##NAME, CONSTANT, RC, 2, do_K_BINARY)
+
+ARITHMETIC(ADD)
+ARITHMETIC(SUBTRACT)
+ARITHMETIC(MULTIPLY)
+ARITHMETIC(TRUE_DIVIDE)
+ARITHMETIC(FLOOR_DIVIDE)
+ARITHMETIC(MODULO)
+ARITHMETIC(SHIFT_LEFT)
+ARITHMETIC(SHIFT_RIGHT)
+ARITHMETIC(AND)
+ARITHMETIC(OR)
+ARITHMETIC(XOR)
+
+HANDLE(BINARY)
+{
+    STORE_AND_NEXT(arithmetic_slowly(vm, pc->detail, RB, RC), 1);
+}
+
+HANDLE(BINARY_K)
+{
+    STORE_AND_NEXT(arithmetic_slowly(vm, pc->detail, RB, CONSTANT), 2);
+}
+
+HANDLE(K_BINARY)
+{
+    STORE_AND_NEXT(arithmetic_slowly(vm, pc->detail, CONSTANT, RC), 2);
+}
+
+HANDLE(UNARY)
+{
+    Value negated;
+    if (pc->c != UNARY_NEGATIVE || !is_small_int(RB) ||
+        !quick_SUBTRACT(from_small_int(0), RB, &negated))
+        STORE_AND_NEXT(value_unary(vm, (UnaryOp)pc->c, RB), 1);
+    RA = negated;
+    NEXT(1);
+}
+
+HANDLE(NOT)
+{
+    SAVE_PC();
+    int truth = value_truth(vm, RB);
+    if (UNLIKELY(truth < 0))
+        goto raised;
+    RA = from_bool(!truth);
+    NEXT(1);
+}
+
+HANDLE(COMPARE)
+{
+    Value left = RB, right = RC;
+    if (!both_small_ints(left, right) || pc->detail > COMPARE_GE)
+        STORE_AND_NEXT(compare_slowly(vm, (CompareOp)pc->detail, left, right), 1);
+    int order = ((int64_t)left > (int64_t)right) - ((int64_t)left < (int64_t)right);
+    RA = from_bool(order_satisfies((CompareOp)pc->detail, order));
+    NEXT(1);
+}
+
+HANDLE(JUMP)
+{
+    TAKE_JUMP(1);
+}
+
+#define TRUTH_JUMP(label, WHEN_TRUE, WHEN_FALSE) \
+    HANDLE(label) \
+    { \
+        Value value = RB; \
+        int truth; \
+        if (value == VALUE_TRUE) \
+            WHEN_TRUE(1); \
+        if (value == VALUE_FALSE || value == VALUE_NONE || value == from_small_int(0)) \
+            WHEN_FALSE(1); \
+        if (is_small_int(value)) \
+            WHEN_TRUE(1); \
+        if (has_shape(value, TYPE_LIST)) { \
+            truth = as_list(value)->length != 0; \
+        } else { \
+            SAVE_PC(); \
+            truth = value_truth(vm, value); \
+            if (UNLIKELY(truth < 0)) \
+                goto raised; \
+        } \
+        if (truth) \
+            WHEN_TRUE(1); \
+        WHEN_FALSE(1); \
+    }
+
+TRUTH_JUMP(JUMP_IF, TAKE_JUMP, FALL_THROUGH)
+TRUTH_JUMP(JUMP_UNLESS, FALL_THROUGH, TAKE_JUMP)
+
+/* No immediate float is a NaN, so a negated comparison is the opposite comparison. */
+#define COMPARISON_FORM(label, operator, right_operand, word, slow) \
+    HANDLE(label) \
+    { \
+        Value left = RB, right = right_operand; \
+        if (LIKELY(both_small_ints(left, right))) \
+            BRANCH((int64_t)left operator(int64_t) right, word); \
+        if (both_small_floats(left, right)) \
+            BRANCH(as_small_float(left) operator as_small_float(right), word); \
+        goto slow; \
+    }
+#define COMPARISON(NAME, operator) \
+    COMPARISON_FORM(JUMP_##NAME, operator, RC, 1, do_JUMP_COMPARE) \
+    COMPARISON_FORM(JUMP_##NAME##_K, operator, CONSTANT, 2, jump_compare_constant)
+
+COMPARISON(LT, <)
+COMPARISON(LE, <=)
+COMPARISON(EQ, ==)
+COMPARISON(NE, !=)
+COMPARISON(GT, >)
+COMPARISON(GE, >=)
+
+HANDLE(JUMP_IS_K)
+{
+    BRANCH(RB == CONSTANT, 2);
+}
+
+HANDLE(JUMP_IS_NOT_K)
+{
+    BRANCH(RB != CONSTANT, 2);
+}
+
+HANDLE(JUMP_COMPARE)
+{
+    SAVE_PC();
+    int jumps = compare_for_jump(vm, pc->detail, RB, RC);
+    if (UNLIKELY(jumps < 0))
+        goto raised;
+    BRANCH(jumps, 1);
+}
+
+jump_compare_constant : {
+    SAVE_PC();
+    int jumps = compare_for_jump(vm, pc->detail, RB, CONSTANT);
+    if (UNLIKELY(jumps < 0))
+        goto raised;
+    BRANCH(jumps, 2);
+}
