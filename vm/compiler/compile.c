@@ -85,7 +85,7 @@ static Value source_text_of(const Compilation *c, const Problem *problem)
 {
     Text text = problem->text;
     if (!text.bytes && !c->request->decoded)
-        text = source_line(&c->source, problem->line);
+        text = source_original_line(&c->source, problem->line);
     return text.bytes ? str_from_utf8(c->program.pool.vm, text.bytes, text.length) : VALUE_NONE;
 }
 
@@ -169,6 +169,7 @@ static Code *run_stages(Compilation *c)
                                              : ORIGIN_BYTES;
     TRY(source_decode(unit, (Text){ request->source, request->size }, origin, filename,
                       &c->source));
+    c->source.ends_lines = request->mode == COMPILE_EXEC;
     Block body;
     TRY(parse_source(unit, &c->source, goals[request->mode], &body) && read_futures(c, body));
     c->program.module = TRY(scope_analyse(unit, body, c->program.flags & CODE_FUTURE_ANNOTATIONS));

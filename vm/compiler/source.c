@@ -21,7 +21,8 @@ static const struct {
     Encoding encoding;
 } encodings[] = {
     { "utf-8", ENCODING_UTF8 },        { "utf8", ENCODING_UTF8 },
-    { "utf-8-sig", ENCODING_UTF8 },    { "utf-8-unix", ENCODING_UTF8 },
+    { "utf", ENCODING_UTF8 },          { "u8", ENCODING_UTF8 },
+
     { "latin-1", ENCODING_LATIN1 },    { "latin1", ENCODING_LATIN1 },
     { "iso-8859-1", ENCODING_LATIN1 }, { "iso-latin-1", ENCODING_LATIN1 },
     { "iso8859-1", ENCODING_LATIN1 },  { "ascii", ENCODING_ASCII },
@@ -46,6 +47,23 @@ Text source_line(const Source *source, int32_t line)
         start = end;
     }
     return (Text){ "", 0 };
+}
+
+Text source_original_line(const Source *source, int32_t line)
+{
+    Text text = source_line(source, line);
+    text.length -=
+        source->newline_was_added && text.bytes + text.length == source->text + source->length;
+    return text;
+}
+
+Text source_error_line(const Source *source, int32_t line, int32_t reached)
+{
+    if (source->origin == ORIGIN_SCRIPT)
+        return source_original_line(source, line);
+    Text text = source->ends_lines ? source_line(source, line) : source_original_line(source, line);
+    text.length -= line < reached && text.length > 0 && text.bytes[text.length - 1] == '\n';
+    return text;
 }
 
 /* Copies the input with every line ended by "\n" alone. */
@@ -113,6 +131,9 @@ static Encoding encoding_named(Text name)
     char normal[MAX_ENCODING_NAME] = "";
     for (size_t i = 0; i < name.length && i + 1 < sizeof normal; i++)
         normal[i] = (char)(name.bytes[i] == '_' ? '-' : tolower((uint8_t)name.bytes[i]));
+    /* Editors add suffixes, as in "utf-8-unix". */
+    if (strncmp(normal, "utf-8-", strlen("utf-8-")) == 0)
+        return ENCODING_UTF8;
     for (size_t i = 0; i < sizeof encodings / sizeof *encodings; i++) {
         if (strcmp(normal, encodings[i].name) == 0)
             return encodings[i].encoding;

@@ -231,7 +231,7 @@ Expr *parse_strings(Parser *p)
         Text body = string.body;
         if (string.is_bytes &&
             (size_t)utf8_count_characters(body.bytes, body.length) != body.length)
-            return error_at(p, token->span, "bytes can only contain ASCII literal characters");
+            return error_here(p, "bytes can only contain ASCII literal characters");
         if (string.is_bytes != is_bytes)
             return error_here(p, "cannot mix bytes and nonbytes literals");
         is_formatted = is_formatted || string.is_formatted;

@@ -139,6 +139,7 @@ void *explain_arguments(Parser *p, uint32_t start)
     Arguments arguments = { 0 };
     p->position = start;
     TRY(parse_argument_list(p, &arguments));
+    Span span = span_from(p, token_at(p, start));
     if (!take(p, TOKEN_COMMA)) {
         const ForClauseList *clauses = TRY(parse_for_clauses(p));
         uint32_t count = arguments.positional.count;
@@ -146,8 +147,7 @@ void *explain_arguments(Parser *p, uint32_t start)
         return reject_bare_generator(p, VECTOR_LAST(arguments.positional), clauses);
     }
     if (peek(p) == TOKEN_STAR)
-        return error_at(p, current(p)->span,
-                        "iterable argument unpacking follows keyword argument unpacking");
+        return error_at(p, span, "iterable argument unpacking follows keyword argument unpacking");
     TRY(arguments.keywords.count > 0);
     uint32_t rest = p->position;
     const Expr *element = parse_expression(p);
@@ -210,6 +210,8 @@ static void *explain_annotation(Parser *p)
     const Expr *target = TRY(parse_star_named_expression(p));
     bool is_bare_tuple = peek(p) == TOKEN_COMMA;
     TRY(parse_more_items(p, parse_star_named_expression, &(ExprList){ 0 }));
+    while (is_bare_tuple && attempt(p, parse_star_named_expression))
+        TRY(parse_more_items(p, parse_star_named_expression, &(ExprList){ 0 }));
     TRY(take(p, TOKEN_COLON) && parse_expression(p));
     if (is_bare_tuple || target->kind == EXPR_TUPLE || target->kind == EXPR_LIST)
         return error_at(p, target->span, "only single target (not %s) can be annotated",

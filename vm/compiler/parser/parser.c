@@ -58,16 +58,11 @@ static void *report(Parser *p, ProblemKind kind, Span span, const char *message)
     const Source *source = p->source;
     if (!message || p->fuel < 0 || unit_failed(p->unit))
         return NULL;
-    Text line = source_line(source, span.line);
-    /* CPython keeps the newline of a string's line only while its tokenizer is still on it. */
-    bool is_passed =
-        source->origin != ORIGIN_SCRIPT && span.line < furthest_token(p)->span.end_line;
-    if (line.length > 0 && (is_passed || source->is_field))
-        line.length--;
+    Text line = source_error_line(source, span.line, furthest_token(p)->span.end_line);
     if (source->is_field) {
         message = unit_format(p->unit, "f-string: %s", message);
-        span.column -= source->first_column;
-        span.end_column -= source->first_column;
+        span.column -= span.line == source->first_line ? source->first_column : 0;
+        span.end_column -= span.end_line == source->first_line ? source->first_column : 0;
     }
     unit_report(p->unit, (Problem){ kind, message, true, span.line,
                                     offset_in_line(source, line, span.column), span.end_line,
@@ -147,8 +142,20 @@ static bool parse_module(Parser *p, Block *body)
     return true;
 }
 
+/* An expression needs no newline after it, so an error at its end is not about one. */
+static void drop_added_newline(Parser *p)
+{
+    Token *end = &VECTOR_LAST(p->list.tokens);
+    if (p->source->newline_was_added && p->list.tokens.count > 1 && end->kind == TOKEN_END &&
+        end[-1].kind == TOKEN_NEWLINE) {
+        end[-1].kind = TOKEN_END;
+        end[-1].span.column = end[-1].span.end_column;
+    }
+}
+
 static bool parse_expression_input(Parser *p, Block *body)
 {
+    drop_added_newline(p);
     Expr *value = TRY(parse_bare_tuple(p, parse_expression));
     take(p, TOKEN_NEWLINE);
     return peek(p) == TOKEN_END && block_returning(p, value, body);
@@ -157,11 +164,11 @@ static bool parse_expression_input(Parser *p, Block *body)
 static bool parse_interactive(Parser *p, Block *body)
 {
     TRY(parse_statement(p, body));
-    if (current(p)->kind == TOKEN_END)
-        return true;
     if (body->items[0]->kind >= STMT_IF)
-        return peek(p) == TOKEN_END;
-    return error_here(p, "multiple statements found while compiling a single statement");
+        return peek(p) == TOKEN_END &&
+               (previous(p)->kind == TOKEN_DEDENT || !p->source->newline_was_added);
+    return current(p)->kind == TOKEN_END ||
+           error_here(p, "multiple statements found while compiling a single statement");
 }
 
 static bool parse_field(Parser *p, Block *body)

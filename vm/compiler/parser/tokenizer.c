@@ -128,7 +128,7 @@ __attribute__((format(printf, 3, 4))) static bool reject(Tokenizer *t, const cha
 static Problem layout_problem(const Tokenizer *t, ProblemKind kind, const char *message,
                               int32_t line, size_t byte_offset)
 {
-    Text text = source_line(t->source, line);
+    Text text = source_error_line(t->source, line, t->now.line - (*t->now.at == '\0'));
     int32_t offset = (int32_t)byte_offset;
     if (t->source->encoding_known && byte_offset <= text.length)
         offset = utf8_count_characters(text.bytes, byte_offset);
@@ -237,7 +237,9 @@ static bool begin_line(Tokenizer *t)
                 t->now.line_start = source_line(t->source, --t->now.line).bytes;
             return change_indent(t, (Indent){ 0 });
         }
-        if (*t->now.at != '#' && *t->now.at != '\n')
+        bool is_unended =
+            t->source->newline_was_added && !t->source->ends_lines && t->now.at[1] == '\0';
+        if (*t->now.at != '#' && (*t->now.at != '\n' || is_unended))
             return change_indent(t, indent);
         t->now.at += strcspn(t->now.at, "\n");
         pass_newline(t);
