@@ -1,0 +1,26 @@
+#include "config/table.h"
+
+#include "config/settings.h"
+
+#define ROW(section, name, type, ...) { #section, #name, type, OFFSET(section, name), __VA_ARGS__ },
+#define NUMBER(section, name, value, least, most, help) \
+    ROW(section, name, SETTING_NUMBER, #value, least, most, NULL, help)
+#define SWITCH(section, name, value, help) \
+    ROW(section, name, SETTING_SWITCH, #value, 0, 0, NULL, help)
+#define TEXT(section, name, value, check, help) \
+    ROW(section, name, SETTING_TEXT, value, 0, 0, check, help)
+#define LIST(section, name, value, check, help) \
+    ROW(section, name, SETTING_LIST, value, 0, 0, check, help)
+
+#define OFFSET(section, name) offsetof(Settings, section##_##name)
+const SettingDef setting_table[] = {
+#include "config/settings.def"
+    { 0 },
+};
+#undef OFFSET
+
+#define OFFSET(section, name) offsetof(TenantSettings, name)
+const SettingDef tenant_setting_table[] = {
+#include "config/tenant.def"
+    { 0 },
+};
