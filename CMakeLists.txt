@@ -4,6 +4,7 @@ project(Cloche VERSION 0.1.0 LANGUAGES C)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerOptions)
 include(CTest)
+include(Embed)
 include(GNUInstallDirs)
 include(UnitTests)
 
@@ -13,6 +14,10 @@ find_package(Threads REQUIRED)
 # The command finds its workers beside itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/sandbox/CMakeLists.txt")
-    add_subdirectory(sandbox)
+add_subdirectory(config)
+add_subdirectory(sandbox)
+add_subdirectory(server)
+
+if(BUILD_TESTING)
+    add_subdirectory(tests/http)
 endif()

@@ -1,0 +1,125 @@
+/* POST /v1/jobs: one job, or a batch that is accepted whole or not at all. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "server/api/answer.h"
+#include "server/api/gate.h"
+#include "server/api/jobs.h"
+#include "server/base/json.h"
+#include "server/core/run_work.h"
+
+enum {
+    IDEMPOTENCY_KEY_MAX = 255
+};
+
+static bool read_job(Exchange *exchange, json_t *object, NewJob *job, Problem *problem)
+{
+    static const char *const fields[] = { "run", "webhook", NULL };
+    Caller caller = exchange_caller(exchange);
+    json_t *run = NULL;
+    if (!fields_known(object, "", fields, NULL, problem) ||
+        !field_of_type(object, "", "run", JSON_OBJECT, &run, problem) ||
+        !field_string(object, "", "webhook", &job->callback_url, problem))
+        return false;
+    if (!run)
+        return refuse(problem, 400, "run is required: the body of a POST /v1/run");
+    if (exchange->submit_only)
+        return refuse_submit_only(problem);
+    job->kind = &run_kind;
+    job->request = json_incref(run);
+    if (jobs_check(&caller, job, problem))
+        return true;
+    return strncmp(problem->detail, "webhook", 7) != 0 && problem->status != 503 &&
+           problem_prefix(problem, "%s.", job->kind->name);
+}
+
+static bool read_jobs(Exchange *exchange, json_t *body, JobBatch *batch, Problem *problem)
+{
+    int64_t most = exchange->service->settings->jobs_max_batch;
+    json_t *list = NULL;
+    if (!field_of_type(body, "", "jobs", JSON_ARRAY, &list, problem) ||
+        (list && !fields_known(body, "", (const char *[]){ "jobs", NULL }, NULL, problem)))
+        return false;
+    size_t count = list ? json_array_size(list) : 1;
+    if (count == 0 || count > (size_t)most)
+        return refuse(problem, 400, "jobs has %zu items; send from 1 to %" PRId64 " in one request",
+                      count, most);
+    batch->jobs = calloc(count, sizeof *batch->jobs);
+    if (!batch->jobs)
+        return refuse_out_of_memory(problem);
+    batch->count = count;
+    if (!list)
+        return read_job(exchange, body, batch->jobs, problem);
+
+    for (size_t i = 0; i < count; i++) {
+        json_t *item = json_array_get(list, i);
+        if (!json_is_object(item))
+            return refuse(problem, 400, "jobs[%zu] must be an object, not %s", i, json_kind(item));
+        if (!read_job(exchange, item, &batch->jobs[i], problem))
+            return problem->status != 503 && problem_prefix(problem, "jobs[%zu].", i);
+    }
+    return true;
+}
+
+static bool read_key(const Exchange *exchange, const json_t *body, JobBatch *batch,
+                     char fingerprint[SHA256_HEX_SIZE], Problem *problem)
+{
+    const char *key = exchange_header(exchange, "Idempotency-Key");
+    if (!key)
+        return true;
+    if (!*key || strlen(key) > IDEMPOTENCY_KEY_MAX)
+        return refuse(problem, 400, "Idempotency-Key must be 1 to %d bytes long",
+                      IDEMPOTENCY_KEY_MAX);
+    batch->idempotency_key = key;
+    batch->fingerprint = fingerprint;
+    return json_digest(body, fingerprint) || refuse_out_of_memory(problem);
+}
+
+/* A job that was sent before may have moved on since. */
+static json_t *receipt(const Caller *caller, const JobBatch *batch, size_t index)
+{
+    const char *id = batch->jobs[index].id;
+    JobRecord record = { .state = JOB_QUEUED };
+    Problem problem;
+    if (batch->repeated && !jobs_get(caller, id, 0, &record, &problem))
+        record.state = JOB_QUEUED;
+    json_t *reply = json_pack("{ss ss}", "id", id, "state", job_state_name(record.state));
+    job_record_clear(&record);
+    return reply;
+}
+
+static void reply_accepted(Exchange *exchange, const JobBatch *batch, bool as_list)
+{
+    Caller caller = exchange_caller(exchange);
+    if (as_list) {
+        json_t *list = json_array();
+        for (size_t i = 0; i < batch->count; i++)
+            list = json_append(list, receipt(&caller, batch, i));
+        exchange_reply_json(exchange, 202, json_pack("{so}", "jobs", list));
+    } else {
+        char location[64];
+        snprintf(location, sizeof location, "/v1/jobs/%s", batch->jobs[0].id);
+        exchange_reply_json(exchange, 202, receipt(&caller, batch, 0));
+        exchange_add_header(exchange, "Location", location);
+        exchange_log(exchange, "job", json_stringn(batch->jobs[0].id, JOB_ID_LOGGED));
+    }
+    if (batch->repeated)
+        exchange_add_header(exchange, "Idempotent-Replayed", "true");
+}
+
+void post_jobs(Exchange *exchange)
+{
+    Caller caller = exchange_caller(exchange);
+    JobBatch batch = { .submit_only = exchange->submit_only };
+    char fingerprint[SHA256_HEX_SIZE];
+    Problem problem;
+    json_t *body = exchange_json(exchange, &problem);
+    if (body && read_key(exchange, body, &batch, fingerprint, &problem) &&
+        read_jobs(exchange, body, &batch, &problem) && jobs_submit(&caller, &batch, &problem))
+        reply_accepted(exchange, &batch, field_get(body, "jobs"));
+    else
+        exchange_refuse(exchange, &problem);
+    for (size_t i = 0; i < batch.count; i++)
+        json_decref(batch.jobs[i].request);
+    free(batch.jobs);
+}

@@ -1,0 +1,38 @@
+#include "server/api/routes.h"
+
+#include "server/api/answer.h"
+#include "server/api/jobs.h"
+#include "server/api/status.h"
+#include "server/core/run_work.h"
+
+static void post_run(Exchange *exchange)
+{
+    answer_body_with_work(exchange, &run_kind);
+}
+
+/* openapi.json describes each of these; a test holds the two together. */
+static const Route native_routes[] = {
+    { "POST", "/v1/run", post_run },
+    { "POST", "/v1/jobs", post_jobs, ACCESS_SUBMIT, .blocks = true },
+    { "GET", "/v1/jobs", list_jobs, .blocks = true },
+    { "GET", "/v1/jobs/{id}", get_job, ACCESS_SUBMIT, .blocks = true },
+    { "POST", "/v1/jobs/{id}/cancel", cancel_job, ACCESS_SUBMIT, .blocks = true },
+    { "DELETE", "/v1/jobs/{id}", delete_job, .blocks = true },
+    { "GET", "/v1/usage", status_usage, .unmetered = true },
+    { "GET", "/v1/info", status_info, ACCESS_PUBLIC },
+    { "GET", "/healthz", status_health, ACCESS_PUBLIC },
+    { "GET", "/readyz", status_ready, ACCESS_PUBLIC },
+    { "GET", "/metrics", status_metrics, ACCESS_PUBLIC },
+    { "GET", "/openapi.json", status_openapi, ACCESS_PUBLIC },
+    { 0 },
+};
+
+const Route *const route_tables[] = {
+    native_routes,
+    NULL,
+};
+
+const JobKind job_kinds[] = {
+    { &run_kind },
+    { 0 },
+};

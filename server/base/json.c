@@ -1,0 +1,238 @@
+#include "server/base/json.h"
+
+#include <inttypes.h>
+#include <malloc.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A long string passes through a buffer that doubles and is then copied, so text alone can need
+ * four times its size. The fixed part pays for tens of thousands of small values. */
+#define BUDGET_FIXED ((int64_t)24 << 20)
+#define BUDGET_PER_BYTE 4
+#define MALLOC_OVERHEAD 16
+
+/* With the default of 17 digits, 0.2 would print as 0.20000000000000001. */
+#define PRINT_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
+
+static _Thread_local struct {
+    bool active;
+    bool spent;
+    int64_t left;
+} budget;
+
+static void *budgeted_malloc(size_t size)
+{
+    if (!budget.active)
+        return malloc(size);
+    void *memory = malloc(size);
+    budget.left -= (int64_t)malloc_usable_size(memory) + MALLOC_OVERHEAD;
+    budget.spent |= budget.left < 0;
+    return memory;
+}
+
+static void budgeted_free(void *memory)
+{
+    if (budget.active)
+        budget.left += (int64_t)malloc_usable_size(memory) + MALLOC_OVERHEAD;
+    free(memory);
+}
+
+void json_setup(void)
+{
+    json_set_alloc_funcs(budgeted_malloc, budgeted_free);
+    json_object_seed(0);
+}
+
+typedef struct {
+    const char *at;
+    size_t left;
+} Input;
+
+/* A spent budget ends the input instead of failing an allocation: jansson's lexer does not
+ * check all of its own. */
+static size_t read_input(void *buffer, size_t size, void *context)
+{
+    Input *input = context;
+    if (budget.spent)
+        return 0;
+    size = size < input->left ? size : input->left;
+    memcpy(buffer, input->at, size);
+    input->at += size;
+    input->left -= size;
+    return size;
+}
+
+json_t *json_parse(const char *text, size_t size, Problem *problem)
+{
+    if (size == 0) {
+        refuse(problem, 400, "the body is empty; send a JSON object");
+        return NULL;
+    }
+    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    Input input = { text + mark, size - mark };
+    json_error_t error;
+    budget.left = BUDGET_FIXED + BUDGET_PER_BYTE * (int64_t)size;
+    budget.spent = false;
+    budget.active = true;
+    json_t *value =
+        json_load_callback(read_input, &input, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
+    budget.active = false;
+    if (value)
+        return value;
+
+    if (budget.spent) {
+        malloc_trim(0);
+        refuse(problem, 413, "the body holds too many JSON values; send bulk data as one string");
+    } else if (size >= 2 && (!text[0] || !text[1] || memcmp(text, "\xff\xfe", 2) == 0 ||
+                             memcmp(text, "\xfe\xff", 2) == 0)) {
+        refuse(problem, 400, "the body looks like UTF-16; send JSON as UTF-8");
+    } else {
+        refuse(problem, 400, "the body is not valid JSON: %s (line %d, column %d)", error.text,
+               error.line, error.column);
+    }
+    return NULL;
+}
+
+json_t *json_parse_own(const char *text)
+{
+    return json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
+}
+
+json_t *json_append(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+bool json_digest(const json_t *value, char out[SHA256_HEX_SIZE])
+{
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_SORT_KEYS);
+    bool printed = text;
+    if (printed)
+        sha256_hex(text, strlen(text), out);
+    free(text);
+    return printed;
+}
+
+char *json_print(const json_t *value, size_t *size)
+{
+    char *text = json_dumps(value, PRINT_FLAGS);
+    *size = text ? strlen(text) : 0;
+    return text;
+}
+
+static const char *type_name(json_type type)
+{
+    static const char *const names[] = {
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string",
+        [JSON_INTEGER] = "a number", [JSON_REAL] = "a number",  [JSON_TRUE] = "a boolean",
+        [JSON_FALSE] = "a boolean",  [JSON_NULL] = "null",
+    };
+    return names[type];
+}
+
+const char *json_kind(const json_t *value)
+{
+    return type_name(value ? json_typeof(value) : JSON_NULL);
+}
+
+json_t *field_get(const json_t *object, const char *name)
+{
+    json_t *value = json_object_get(object, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+static bool is_listed(const char *name, const char *const *names)
+{
+    for (; names && *names; names++)
+        if (strcmp(name, *names) == 0)
+            return true;
+    return false;
+}
+
+static void append_names(char *text, size_t size, const char *const *names)
+{
+    for (; names && *names; names++)
+        snprintf(text + strlen(text), size - strlen(text), "%s%s", *text ? ", " : "", *names);
+}
+
+bool fields_known(const json_t *object, const char *where, const char *const *names,
+                  const char *const *more, Problem *problem)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)object, name, value)
+    {
+        if (is_listed(name, names) || is_listed(name, more))
+            continue;
+        char known[360] = "";
+        append_names(known, sizeof known, names);
+        append_names(known, sizeof known, more);
+        return refuse(problem, 400, "%s%.60s is not a known field; use one of: %s", where, name,
+                      known);
+    }
+    return true;
+}
+
+static bool refuse_type(const char *where, const char *name, const char *wanted,
+                        const json_t *value, Problem *problem)
+{
+    return refuse(problem, 400, "%s%s must be %s, not %s", where, name, wanted, json_kind(value));
+}
+
+bool field_of_type(const json_t *object, const char *where, const char *name, json_type type,
+                   json_t **out, Problem *problem)
+{
+    json_t *value = field_get(object, name);
+    if (value && json_typeof(value) != type)
+        return refuse_type(where, name, type_name(type), value, problem);
+    if (value)
+        *out = value;
+    return true;
+}
+
+bool field_string(const json_t *object, const char *where, const char *name, const char **out,
+                  Problem *problem)
+{
+    json_t *value = NULL;
+    if (!field_of_type(object, where, name, JSON_STRING, &value, problem))
+        return false;
+    if (value && strlen(json_string_value(value)) != json_string_length(value))
+        return refuse(problem, 400, "%s%s must not hold a NUL character", where, name);
+    if (value)
+        *out = json_string_value(value);
+    return true;
+}
+
+bool field_boolean(const json_t *object, const char *where, const char *name, bool *out,
+                   Problem *problem)
+{
+    json_t *value = field_get(object, name);
+    if (value && !json_is_boolean(value))
+        return refuse_type(where, name, "true or false", value, problem);
+    if (value)
+        *out = json_is_true(value);
+    return true;
+}
+
+bool field_integer(const json_t *object, const char *where, const char *name, int64_t least,
+                   int64_t most, int64_t *out, Problem *problem)
+{
+    json_t *value = field_get(object, name);
+    if (!value)
+        return true;
+    if (!json_is_number(value))
+        return refuse_type(where, name, "a whole number", value, problem);
+    double real = json_number_value(value);
+    bool exact = json_is_integer(value) || (real == floor(real) && fabs(real) < 0x1p63);
+    int64_t number = json_is_integer(value) ? json_integer_value(value) : exact ? (int64_t)real : 0;
+    if (!exact || number < least || number > most)
+        return refuse(problem, 400,
+                      "%s%s is %.15g; it must be a whole number from %" PRId64 " to %" PRId64,
+                      where, name, real, least, most);
+    *out = number;
+    return true;
+}

@@ -1,0 +1,215 @@
+/* cloche run: builds the request that POST /v1/run would get, and shows the result. */
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "config/checks.h"
+#include "server/base/json.h"
+#include "server/cli/command.h"
+#include "server/core/run_reply.h"
+#include "server/core/run_work.h"
+
+enum {
+    EXIT_LIMIT = 124, /* as timeout(1) has it */
+    EXIT_NOT_RUN = 125,
+    EXIT_SIGNAL_BASE = 128,
+};
+
+/* Reads a file, or stdin for "-". NULL once the fault has been printed. */
+static json_t *read_content(const char *path, const Settings *settings)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    size_t most = (size_t)settings->server_max_body_mb << 20;
+    char *data = malloc(most + 1);
+    FILE *file = is_stdin ? stdin : fopen(path, "re");
+    size_t size = data && file ? fread(data, 1, most + 1, file) : 0;
+    json_t *content = NULL;
+    if (size > most)
+        command_fail(0, "%s is over %zu MB; raise --server.max_body_mb", is_stdin ? "stdin" : path,
+                     most >> 20);
+    else if (!data || !file || ferror(file) || !(content = json_content((Bytes){ data, size })))
+        command_fail(0, "cannot read %s: %s", is_stdin ? "stdin" : path, strerror(errno));
+    if (file && !is_stdin)
+        fclose(file);
+    free(data);
+    return content;
+}
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool set_field(json_t *object, const char *name, json_t *value)
+{
+    return json_object_set_new(object, name, value) == 0 ||
+           command_fail(false, "%s must be UTF-8 text", name);
+}
+
+static bool set_content(json_t *object, const char *name, const char *path,
+                        const Settings *settings)
+{
+    json_t *content = read_content(path, settings);
+    return content && set_field(object, name, content);
+}
+
+static bool apply_option(json_t *request, const GivenOption *given, const Settings *settings)
+{
+    const char *name = given->option->name, *value = given->value;
+    if (strcmp(name, "json") == 0)
+        return true;
+    if (strcmp(name, "file") == 0)
+        return set_content(json_object_get(request, "files"),
+                           job_file_name_problem(value) ? base_name(value) : value, value,
+                           settings);
+    if (strcmp(name, "collect") == 0)
+        return json_array_append_new(json_object_get(request, name), json_string(value)) == 0 ||
+               command_fail(false, "--collect must be UTF-8 text");
+    if (strcmp(given->option->value, "N") != 0)
+        return set_field(request, name, json_string(value));
+
+    int64_t number;
+    if (!whole_number_parse(value, &number))
+        return command_fail(false, "--%s is \"%s\"; it must be a whole number", name, value);
+    if (strcmp(name, "seed") == 0)
+        return set_field(request, name, json_integer(number));
+    char limit[32];
+    snprintf(limit, sizeof limit, "%s", name);
+    for (char *dash; (dash = strchr(limit, '-'));)
+        *dash = '_';
+    return set_field(json_object_get(request, "limits"), limit, json_integer(number));
+}
+
+static bool fill_request(json_t *request, const CommandLine *line, const Settings *settings)
+{
+    const char *path = line->operands[0];
+    bool code_on_stdin = strcmp(path, "-") == 0;
+    if (!set_content(request, "code", path, settings) ||
+        (!code_on_stdin && !set_field(request, "filename", json_string(base_name(path)))))
+        return false;
+    for (size_t i = 0; i < line->option_count; i++)
+        if (!apply_option(request, &line->options[i], settings))
+            return false;
+    for (size_t i = 1; i < line->operand_count; i++)
+        if (json_array_append_new(json_object_get(request, "args"),
+                                  json_content(bytes_of(line->operands[i]))) != 0)
+            return command_fail(false, "out of memory");
+    return code_on_stdin || isatty(STDIN_FILENO) || set_content(request, "stdin", "-", settings);
+}
+
+static void replay_output(const RunResult *result)
+{
+    const char *next[STREAM_COUNT] = { result->out.data, result->err.data };
+    for (size_t i = 0; i < result->span_count; i++) {
+        OutputSpan span = result->spans[i];
+        FILE *out = span.stream == STREAM_STDOUT ? stdout : stderr;
+        fwrite(next[span.stream], 1, span.size, out);
+        fflush(out);
+        next[span.stream] += span.size;
+    }
+}
+
+static void explain_end(const RunResult *result)
+{
+    const RunError *error = result->error;
+    if (result->limit)
+        command_fail(0, "stopped: %s (%s)", run_status_name(result->status), result->limit);
+    else if (result->status == RUN_UNSUPPORTED && error)
+        command_fail(0, "the native engine lacks %.*s", (int)error->message.size,
+                     error->message.data);
+    else if (result->signal)
+        command_fail(0, "%s: %s", run_status_name(result->status), strsignal(result->signal));
+    else if (error && bytes_equal(error->type, bytes_of("EOFError")) && isatty(STDIN_FILENO))
+        command_fail(0, "a run gets its input whole, not from a terminal; use < FILE or a pipe");
+}
+
+static int exit_status(const RunResult *result)
+{
+    if (result->limit)
+        return EXIT_LIMIT;
+    if (result->signal)
+        return EXIT_SIGNAL_BASE + result->signal;
+    return result->exit_code >= 0 && result->status != RUN_UNSUPPORTED ? result->exit_code
+                                                                       : EXIT_NOT_RUN;
+}
+
+static int show(const RunResult *result, bool as_json)
+{
+    if (!as_json) {
+        replay_output(result);
+        explain_end(result);
+        return exit_status(result);
+    }
+    json_t *reply = run_reply(result);
+    size_t size;
+    char *text = json_print(reply, &size);
+    int status = text && puts(text) >= 0 ? exit_status(result)
+                                         : command_fail(EXIT_NOT_RUN, "cannot print the result");
+    free(text);
+    json_decref(reply);
+    return status;
+}
+
+static int run_request(json_t *request, const Settings *settings, bool as_json)
+{
+    /* One run needs one worker. The copy owns nothing. */
+    Settings lean = *settings;
+    lean.pool_workers = lean.pool_spares = 1;
+    Service *service = service_open(&lean);
+    if (!service)
+        return EXIT_NOT_RUN;
+
+    Caller caller = service_local_caller(service);
+    Problem problem;
+    Work *work = work_prepare(&run_kind, &caller, request, &problem);
+    const RunResult *result =
+        work && work_await(work, &problem) ? run_work_verdict(work, &problem) : NULL;
+    int status = result ? show(result, as_json)
+                        : command_fail(work ? EXIT_NOT_RUN : EXIT_USAGE, "%s", problem.detail);
+    work_destroy(work);
+    service_close(service);
+    return status;
+}
+
+static int run_file(const CommandLine *line, const Settings *settings)
+{
+    bool as_json = command_line_option(line, "json");
+    if (!as_json && command_line_option(line, "collect"))
+        return command_fail(EXIT_USAGE, "--collect needs --json, which shows the files");
+    json_t *request = json_pack("{s[] s{} s[] s{}}", "args", "files", "collect", "limits");
+    int status = request && fill_request(request, line, settings)
+                     ? run_request(request, settings, as_json)
+                     : EXIT_USAGE;
+    json_decref(request);
+    return status;
+}
+
+static const Option options[] = {
+    { "engine", "ENGINE", "auto (the default), native or cpython" },
+    { "python", "VERSION", "which Python, where there are several" },
+    { "json", NULL, "print the result as POST /v1/run gives it" },
+    { "file", "PATH", "give the program this file too; may be repeated" },
+    { "collect", "NAME", "with --json, bring back this file; may be repeated" },
+    { "seed", "N", "seed the random module" },
+    { "cpu-ms", "N", "limit CPU time" },
+    { "wall-ms", "N", "limit wall time" },
+    { "memory-mb", "N", "limit memory" },
+    { "output-kb", "N", "limit output" },
+    { "recursion", "N", "limit the depth of recursion" },
+    { "steps", "N", "limit steps, on the native engine" },
+    { 0 },
+};
+
+const Command run_command = {
+    .name = "run",
+    .operands = "FILE [-- ARGS]",
+    .summary =
+        "Runs one program in the sandbox, with no daemon.\n"
+        "Output and exit code are the program's, but for 124 at a limit and 125 if it could\n"
+        "not be run. Stdin is read to its end first, unless it is a terminal.",
+    .options = options,
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run_file,
+};

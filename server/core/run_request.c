@@ -1,0 +1,320 @@
+#include "server/core/run_request.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "server/base/json.h"
+#include "server/base/text.h"
+
+enum {
+    PATH_SIZE = 160, /* of a field's path in a refusal */
+    ITEMS_MAX = 4096 /* args, files, or names to collect */
+};
+
+struct Allocation {
+    Allocation *next;
+    void *memory;
+};
+
+static void *adopt(RunRequest *request, void *memory)
+{
+    Allocation *allocation = memory ? malloc(sizeof *allocation) : NULL;
+    if (!allocation) {
+        free(memory);
+        return NULL;
+    }
+    *allocation = (Allocation){ request->storage, memory };
+    request->storage = allocation;
+    return memory;
+}
+
+void *run_request_allocate(RunRequest *request, size_t count, size_t size)
+{
+    return adopt(request, calloc(count ? count : 1, size));
+}
+
+void run_request_free(RunRequest *request)
+{
+    for (Allocation *allocation = request->storage, *next; allocation; allocation = next) {
+        next = allocation->next;
+        free(allocation->memory);
+        free(allocation);
+    }
+    json_decref(request->source);
+    *request = (RunRequest){ 0 };
+}
+
+static Bytes string_bytes(const json_t *string)
+{
+    return (Bytes){ json_string_value(string), json_string_length(string) };
+}
+
+bool run_request_bytes(RunRequest *request, const json_t *value, const char *path, Bytes *out,
+                       Problem *problem)
+{
+    if (json_is_string(value)) {
+        *out = string_bytes(value);
+        return true;
+    }
+    json_t *encoded = json_object_get(value, "base64");
+    if (!json_is_string(encoded) || json_object_size(value) != 1)
+        return refuse(problem, 400, "%s must be a string or {\"base64\": \"...\"}, not %s", path,
+                      json_is_object(value) ? "another object" : json_kind(value));
+    char *data = base64_decode(json_string_value(encoded), json_string_length(encoded), &out->size);
+    if (!data && errno == EINVAL)
+        return refuse(problem, 400, "%s.base64 is not base64; use A-Z, a-z, 0-9, + and /", path);
+    out->data = adopt(request, data);
+    return out->data || refuse_out_of_memory(problem);
+}
+
+static bool read_bytes_field(RunRequest *request, const json_t *object, const char *name,
+                             Bytes *out, Problem *problem)
+{
+    json_t *value = field_get(object, name);
+    return !value || run_request_bytes(request, value, name, out, problem);
+}
+
+static bool within_item_limit(const char *name, size_t count, Problem *problem)
+{
+    return count <= ITEMS_MAX ||
+           refuse(problem, 400, "%s has %zu items; the most is %d", name, count, ITEMS_MAX);
+}
+
+static bool read_string_array(const json_t *object, const char *name, json_t **array,
+                              Problem *problem)
+{
+    if (!field_of_type(object, "", name, JSON_ARRAY, array, problem) ||
+        !within_item_limit(name, json_array_size(*array), problem))
+        return false;
+    for (size_t i = 0; i < json_array_size(*array); i++) {
+        const json_t *item = json_array_get(*array, i);
+        if (!json_is_string(item))
+            return refuse(problem, 400, "%s[%zu] must be a string, not %s", name, i,
+                          json_kind(item));
+        if (strlen(json_string_value(item)) != json_string_length(item))
+            return refuse(problem, 400, "%s[%zu] must not hold a NUL character", name, i);
+    }
+    return true;
+}
+
+static bool read_args(RunRequest *request, const json_t *object, Problem *problem)
+{
+    json_t *array = NULL;
+    if (!field_of_type(object, "", "args", JSON_ARRAY, &array, problem))
+        return false;
+    if (!array)
+        return true;
+    size_t count = json_array_size(array);
+    if (!within_item_limit("args", count, problem))
+        return false;
+    Bytes *args = run_request_allocate(request, count, sizeof *args);
+    if (!args)
+        return refuse_out_of_memory(problem);
+    for (size_t i = 0; i < count; i++) {
+        char path[PATH_SIZE];
+        snprintf(path, sizeof path, "args[%zu]", i);
+        if (!run_request_bytes(request, json_array_get(array, i), path, &args[i], problem))
+            return false;
+    }
+    request->job.args = args;
+    request->job.arg_count = count;
+    return true;
+}
+
+static bool read_collect(RunRequest *request, const json_t *object, Problem *problem)
+{
+    json_t *array = NULL;
+    if (!read_string_array(object, "collect", &array, problem))
+        return false;
+    if (!array)
+        return true;
+    const char **names = run_request_allocate(request, json_array_size(array), sizeof *names);
+    if (!names)
+        return refuse_out_of_memory(problem);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        names[i] = json_string_value(json_array_get(array, i));
+    request->job.collect = names;
+    request->job.collect_count = json_array_size(array);
+    return true;
+}
+
+static bool read_files(RunRequest *request, const json_t *object, Problem *problem)
+{
+    Job *job = &request->job;
+    json_t *given = NULL;
+    if (!field_of_type(object, "", "files", JSON_OBJECT, &given, problem))
+        return false;
+    if (!given)
+        return true;
+    size_t most = job->file_count + json_object_size(given), count = 0;
+    if (!within_item_limit("files", most, problem))
+        return false;
+    NamedFile *files = run_request_allocate(request, most, sizeof *files);
+    if (!files)
+        return refuse_out_of_memory(problem);
+
+    for (size_t i = 0; i < job->file_count; i++)
+        if (!json_object_get(given, job->files[i].name))
+            files[count++] = job->files[i];
+    const char *name;
+    json_t *content;
+    json_object_foreach(given, name, content)
+    {
+        char path[PATH_SIZE];
+        snprintf(path, sizeof path, "files[\"%.100s\"]", name);
+        files[count].name = name;
+        if (!run_request_bytes(request, content, path, &files[count++].content, problem))
+            return false;
+    }
+    job->files = files;
+    job->file_count = count;
+    return true;
+}
+
+static bool read_limit(const json_t *limits, const char *name, uint64_t ceiling, int64_t *value,
+                       Problem *problem)
+{
+    double given = json_number_value(field_get(limits, name));
+    if (given > (double)ceiling)
+        return refuse(problem, 400,
+                      "limits.%s is %.15g, over its ceiling; ask for %" PRIu64 " or less", name,
+                      given, ceiling);
+    return field_integer(limits, "limits.", name, 1, (int64_t)ceiling, value, problem);
+}
+
+static bool read_limits(RunRequest *request, const json_t *object, const RunPolicy *policy,
+                        Problem *problem)
+{
+#define X(name) #name,
+    static const char *const names[] = { LIMIT_NAMES(X) NULL };
+#undef X
+    json_t *limits = NULL;
+    if (!field_of_type(object, "", "limits", JSON_OBJECT, &limits, problem) ||
+        !fields_known(limits, "limits.", names, NULL, problem))
+        return false;
+    int64_t value;
+#define X(name) \
+    value = (int64_t)request->asked.name; \
+    if (!read_limit(limits, #name, policy->ceilings.name, &value, problem)) \
+        return false; \
+    request->asked.name = value;
+    LIMIT_NAMES(X)
+#undef X
+    return true;
+}
+
+static Limits resolve_limits(Limits asked, const RunPolicy *policy)
+{
+    Limits limits = policy->defaults;
+    /* A verdict in steps must not depend on the clock, so time gets all the room there is. */
+    if (asked.steps) {
+        limits.cpu_ms = policy->ceilings.cpu_ms;
+        limits.wall_ms = policy->ceilings.wall_ms;
+    }
+#define X(name) limits.name = asked.name ? asked.name : limits.name;
+    LIMIT_NAMES(X)
+#undef X
+    uint32_t roomy = 2 * limits.cpu_ms + 1000;
+    if (!asked.wall_ms && limits.wall_ms < roomy)
+        limits.wall_ms = roomy < policy->ceilings.wall_ms ? roomy : policy->ceilings.wall_ms;
+    return limits;
+}
+
+static bool engine_suits(const EngineInfo *info, Engine engine, const char *python)
+{
+    return info->enabled && (engine == ENGINE_AUTO || engine == info->engine) &&
+           (!python || strcmp(python, info->python) == 0 || strcmp(python, info->version) == 0);
+}
+
+static bool check_engine_exists(const Job *job, const Pool *pool, Problem *problem)
+{
+    char versions[200] = "";
+    const EngineInfo *info;
+    for (size_t i = 0; (info = pool_engine(pool, i)); i++) {
+        if (engine_suits(info, job->engine, job->python))
+            return true;
+        if (engine_suits(info, job->engine, NULL) && !strstr(versions, info->python))
+            snprintf(versions + strlen(versions), sizeof versions - strlen(versions), "%s%s",
+                     *versions ? ", " : "", info->python);
+    }
+    if (*versions)
+        return refuse(problem, 400, "python \"%.20s\" is not here for the engine %s; use %s",
+                      job->python, engine_name(job->engine), versions);
+    return refuse(problem, 400, "%s %s, which is not available here; /v1/info says why",
+                  job->limits.steps ? "limits.steps needs the engine" : "engine is",
+                  engine_name(job->engine));
+}
+
+static bool settle_engine(Job *job, const RunPolicy *policy, Problem *problem)
+{
+    if (job->limits.steps && job->engine == ENGINE_CPYTHON)
+        return refuse(problem, 400, "limits.steps needs the native engine; remove it or engine");
+    if (job->limits.steps || (job->engine == ENGINE_AUTO && !policy->cpython))
+        job->engine = ENGINE_NATIVE;
+    else if (job->engine == ENGINE_AUTO && !policy->native)
+        job->engine = ENGINE_CPYTHON;
+    if ((job->engine == ENGINE_NATIVE && !policy->native) ||
+        (job->engine == ENGINE_CPYTHON && !policy->cpython))
+        return refuse(problem, 403, "%s: this tenant may not use the engine %s; leave it out",
+                      job->limits.steps ? "limits.steps" : "engine", engine_name(job->engine));
+    return check_engine_exists(job, policy->pool, problem);
+}
+
+bool run_request_settle(RunRequest *request, const RunPolicy *policy, Problem *problem)
+{
+    request->job.limits = resolve_limits(request->asked, policy);
+    char fault[sizeof problem->detail];
+    if (!job_check(&request->job, fault, sizeof fault))
+        return refuse(problem, 400, "%s", fault);
+    return settle_engine(&request->job, policy, problem);
+}
+
+static bool read_variable_parts(RunRequest *request, const json_t *object, const RunPolicy *policy,
+                                Problem *problem)
+{
+    return read_bytes_field(request, object, "stdin", &request->job.input, problem) &&
+           read_args(request, object, problem) && read_files(request, object, problem) &&
+           read_collect(request, object, problem) &&
+           read_limits(request, object, policy, problem) &&
+           run_request_settle(request, policy, problem);
+}
+
+static bool read_engine(Job *job, const json_t *object, Problem *problem)
+{
+    const char *name = NULL;
+    if (!field_string(object, "", "engine", &name, problem))
+        return false;
+    if (name && !engine_parse(name, &job->engine))
+        return refuse(problem, 400, "engine is \"%.40s\"; it must be auto, native or cpython",
+                      name);
+    return field_string(object, "", "python", &job->python, problem);
+}
+
+bool run_request_parse(RunRequest *request, json_t *object, const char *const *more_fields,
+                       const RunPolicy *policy, Problem *problem)
+{
+    static const char *const fields[] = { "code",  "filename", "stdin",  "args",
+                                          "files", "collect",  "engine", "python",
+                                          "seed",  "limits",   NULL };
+    Job *job = &request->job;
+    request->source = json_incref(object);
+    if (!fields_known(object, "", fields, more_fields, problem))
+        return false;
+    if (!field_get(object, "code"))
+        return refuse(problem, 400, "code is required: the program's source, as a string");
+    job->has_seed = field_get(object, "seed");
+    return read_bytes_field(request, object, "code", &job->code, problem) &&
+           field_string(object, "", "filename", &job->filename, problem) &&
+           field_integer(object, "", "seed", INT64_MIN, INT64_MAX, &job->seed, problem) &&
+           read_engine(job, object, problem) &&
+           read_variable_parts(request, object, policy, problem);
+}
+
+bool run_request_vary(RunRequest *request, const RunRequest *base, json_t *object,
+                      const char *where, const RunPolicy *policy, Problem *problem)
+{
+    *request = (RunRequest){ base->job, base->asked, json_incref(object) };
+    return read_variable_parts(request, object, policy, problem) ||
+           problem_prefix(problem, "%s", where);
+}

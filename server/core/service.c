@@ -1,0 +1,193 @@
+#include "server/core/service.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/base/log.h"
+
+static char *join(const TextList *list, const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < list->count; i++)
+        size += strlen(list->items[i]) + strlen(separator);
+    char *text = calloc(1, size), *end = text;
+    for (size_t i = 0; text && i < list->count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), list->items[i]);
+    return text;
+}
+
+static const char *unless_empty(const char *text)
+{
+    return *text ? text : NULL;
+}
+
+static void log_for_pool(void *context, PoolLogLevel level, const char *message)
+{
+    (void)context;
+    log_message(level == POOL_LOG_ERROR ? LOG_ERRORS : LOG_EVENTS, "pool", "%s", message);
+}
+
+bool pool_options_from_settings(const Settings *settings, PoolOptions *options)
+{
+    *options = (PoolOptions){
+        .workers = (unsigned)settings->pool_workers,
+        .sleepers = (unsigned)settings->pool_sleepers,
+        .spares = (unsigned)settings->pool_spares,
+        .queue_length = (unsigned)settings->pool_queue,
+        .queue_timeout_ms = (unsigned)settings->pool_queue_timeout_ms,
+        .memory_budget_mb = (unsigned)settings->pool_memory_mb,
+        .scratch_mb = (unsigned)settings->cpython_scratch_mb,
+        .scratch_files = (unsigned)settings->cpython_scratch_files,
+        .threads = (unsigned)settings->cpython_threads,
+        .zygote_runs = (unsigned)settings->pool_zygote_runs,
+        .scratch_dir = unless_empty(settings->cpython_scratch_dir),
+        .worker_dir = unless_empty(settings->pool_worker_dir),
+        .user = unless_empty(settings->pool_user),
+        .preload = join(&settings->cpython_preload, ","),
+        .read_paths = join(&settings->cpython_read_paths, ":"),
+        .extra_pythons = join(&settings->cpython_extra_workers, ":"),
+        .disable_native = !text_list_contains(&settings->pool_engines, "native"),
+        .disable_cpython = !text_list_contains(&settings->pool_engines, "cpython"),
+    };
+    if (options->preload && options->read_paths && options->extra_pythons)
+        return true;
+    pool_options_free(options);
+    return false;
+}
+
+void pool_options_free(PoolOptions *options)
+{
+    free((char *)options->preload);
+    free((char *)options->read_paths);
+    free((char *)options->extra_pythons);
+}
+
+static bool keeps_secret(const Service *service, const char *what, const char *path)
+{
+    if (!path || !*path || !pool_exposes_path(service->pool, path))
+        return true;
+    log_message(LOG_ERRORS, "start", "%s, %s, lies where programs may read; move it", what, path);
+    return false;
+}
+
+static bool start_parts(Service *service)
+{
+    const Settings *settings = service->settings;
+    char error[1024] = "out of memory";
+    PoolOptions options;
+    if (pool_options_from_settings(settings, &options)) {
+        options.log = log_for_pool;
+        service->pool = pool_create(&options, error, sizeof error);
+        pool_options_free(&options);
+    }
+    if (!service->pool) {
+        log_message(LOG_ERRORS, "start", "%s (`cloche doctor` tells more)", error);
+        return false;
+    }
+    service->tenants = tenants_create(settings, service->pool);
+    service->metrics = metrics_create();
+    if (!service->tenants || !service->metrics) {
+        log_message(LOG_ERRORS, "start", "out of memory");
+        return false;
+    }
+    return keeps_secret(service, "the settings file", settings->file) &&
+           keeps_secret(service, "server.tls_key", settings->server_tls_key);
+}
+
+Service *service_open(const Settings *settings)
+{
+    Service *service = calloc(1, sizeof *service);
+    if (!service)
+        return NULL;
+    service->settings = settings;
+    if (start_parts(service))
+        return service;
+    service_close(service);
+    return NULL;
+}
+
+void service_close(Service *service)
+{
+    if (!service)
+        return;
+    if (service->pool)
+        pool_drain(service->pool, 0);
+    tenants_free(service->tenants);
+    pool_destroy(service->pool);
+    metrics_free(service->metrics);
+    free(service);
+}
+
+Caller service_local_caller(Service *service)
+{
+    return (Caller){ service, tenants_find(service->tenants, DEFAULT_TENANT), true };
+}
+
+RunPolicy caller_policy(const Caller *caller)
+{
+    return tenant_policy(caller->tenant).run;
+}
+
+typedef struct {
+    Caller caller;
+    RunCallback *done;
+    void *context;
+} Ticket;
+
+static void count_run(const Caller *caller, const RunResult *result)
+{
+    Metrics *metrics = caller->service->metrics;
+    const char *tenant = caller->tenant->name;
+    const char *engine = result->engine == ENGINE_AUTO ? "none" : engine_name(result->engine);
+    metrics_record(metrics, METRIC_RUNS, 1, tenant, engine, run_status_name(result->status));
+    metrics_record(metrics, METRIC_CPU, (double)result->usage.total_cpu_us / 1e6, tenant);
+    metrics_record(metrics, METRIC_QUEUE_TIME, (double)result->usage.queue_us / 1e6);
+    if (result->engine != ENGINE_AUTO)
+        metrics_record(metrics, METRIC_RUN_TIME, (double)result->usage.wall_us / 1e6, engine);
+    if (result->fallback.size) {
+        char reason[64] = "";
+        memcpy(reason, result->fallback.data,
+               result->fallback.size < sizeof reason ? result->fallback.size : sizeof reason - 1);
+        metrics_record(metrics, METRIC_FALLBACKS, 1, reason);
+    }
+}
+
+static void on_run_done(void *context, RunResult *result)
+{
+    Ticket ticket = *(Ticket *)context;
+    free(context);
+    tenant_charge(ticket.caller.tenant, result->usage.total_cpu_us);
+    count_run(&ticket.caller, result);
+    ticket.done(ticket.context, result);
+}
+
+static bool refuse_submission(SubmitStatus status, const Job *job, Problem *problem)
+{
+    switch (status) {
+    case SUBMIT_INVALID:
+        refuse(problem, 400, "the job is not valid");
+        job_check(job, problem->detail, sizeof problem->detail);
+        return false;
+    case SUBMIT_NO_ENGINE:
+        return refuse(problem, 400, "engine: none here suits this request; /v1/info lists them");
+    case SUBMIT_STOPPING:
+        return refuse(problem, 503, "the server is shutting down; try again");
+    default:
+        return refuse(problem, 503, "the queue is full (pool.queue); try again, or use /v1/jobs");
+    }
+}
+
+bool service_submit(const Caller *caller, const Job *job, RunCallback *done, void *context,
+                    RunId *id, Problem *problem)
+{
+    Ticket *ticket = malloc(sizeof *ticket);
+    if (!ticket)
+        return refuse_out_of_memory(problem);
+    *ticket = (Ticket){ *caller, done, context };
+    Submission submission = { job, caller->tenant->share, on_run_done, ticket, caller->patient };
+    SubmitStatus status = pool_submit(caller->service->pool, &submission, id);
+    if (status == SUBMIT_ACCEPTED)
+        return true;
+    free(ticket);
+    return refuse_submission(status, job, problem);
+}

@@ -1,0 +1,41 @@
+/* What every route and command shares, and the one way in which any of them runs a program. */
+#pragma once
+#include "config/settings.h"
+#include "sandbox/pool.h"
+#include "server/core/metrics.h"
+#include "server/tenants/tenants.h"
+
+typedef struct Jobs Jobs;
+
+typedef struct Service {
+    const Settings *settings; /* as at start-up */
+    Pool *pool;
+    Tenants *tenants;
+    Metrics *metrics;
+    Jobs *jobs; /* NULL outside the daemon */
+} Service;
+
+/* Starts the pool. NULL on failure, which is logged. `settings` must outlive the service. */
+Service *service_open(const Settings *settings);
+void service_close(Service *service);
+
+/* For those that start a pool of their own. Free with pool_options_free(). */
+bool pool_options_from_settings(const Settings *settings, PoolOptions *options);
+void pool_options_free(PoolOptions *options);
+
+/* On whose behalf something runs. */
+typedef struct {
+    Service *service;
+    Tenant *tenant;
+    bool patient; /* no client is waiting, so its runs have no deadline in the queue */
+} Caller;
+
+/* The person at the command line. */
+Caller service_local_caller(Service *service);
+
+RunPolicy caller_policy(const Caller *caller);
+
+/* pool_submit() in the caller's share, with the run counted and charged to its tenant. The
+ * contract of RunCallback holds. `id` may be NULL. */
+bool service_submit(const Caller *caller, const Job *job, RunCallback *done, void *context,
+                    RunId *id, Problem *problem);

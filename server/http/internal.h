@@ -1,0 +1,72 @@
+/* What the files of http/ share. */
+#pragma once
+#include <microhttpd.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "server/base/tasks.h"
+#include "server/http/linger.h"
+#include "server/http/router.h"
+#include "server/http/server.h"
+
+struct HttpServer {
+    HttpOptions options;
+    int socket, port;
+    bool loopback;
+    char *tls_cert, *tls_key;
+    struct MHD_Daemon *daemon;
+    TaskPool *blocking;
+    Linger *linger;
+    atomic_size_t pending_bytes;
+
+    pthread_mutex_t lock;
+    pthread_cond_t quiet;
+    bool draining;
+    size_t active;     /* requests that reached a handler and have not ended */
+    size_t unanswered; /* those of them that have no reply yet */
+};
+
+typedef struct {
+    Exchange exchange; /* first, so that either pointer gives the other */
+    HttpServer *server;
+    struct MHD_Connection *connection;
+    RouteMatch match;
+    int64_t started_us;
+    const char *allowed_origin; /* to be echoed to a browser, or NULL */
+    json_t *log;
+
+    char *body;
+    size_t body_size, body_capacity;
+    size_t received; /* also what was thrown away after a refusal */
+    size_t charged;  /* its part of the server's pending_bytes */
+    json_t *json;
+
+    bool dispatched;
+    bool answered;    /* has left the server's `unanswered` */
+    bool body_unread; /* refused while the client may still be sending */
+    int status;       /* 0 until there is a reply */
+    struct MHD_Response *response;
+
+    pthread_mutex_t lock;
+    Handler *next;
+    bool next_blocks;
+    bool parked; /* suspended, with no thread at work on it */
+    Task task;
+} Request;
+
+static inline Request *request_of(const Exchange *exchange)
+{
+    return (Request *)exchange;
+}
+
+/* Calls the handlers that are due, on the connection's thread. True if the reply is ready;
+ * otherwise the connection is now suspended, and libmicrohttpd will call again. */
+bool request_advance(Request *request);
+
+/* Sets `allowed_origin` if the settings list the origin of the request. */
+void origin_note(Request *request);
+
+/* Refuses a browser page of a foreign origin. */
+bool origin_check(const Request *request, Problem *problem);
+void origin_reply_preflight(Request *request);
+void origin_add_headers(Request *request);

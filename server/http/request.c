@@ -1,0 +1,255 @@
+#include "server/http/request.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/checks.h"
+#include "server/base/clock.h"
+#include "server/base/log.h"
+#include "server/base/text.h"
+#include "server/http/internal.h"
+
+enum {
+    SMALL_BODY = 64 * 1024, /* read and dropped after a refusal, which keeps the connection */
+    DRAIN_FACTOR = 8,       /* a refused chunked body is cut off at this many times the limit */
+};
+
+static size_t body_limit(const Request *request)
+{
+    return (size_t)request->server->options.settings->server_max_body_mb << 20;
+}
+
+static bool refuse_too_large(const Request *request, Problem *problem)
+{
+    return refuse(problem, 413, "the body is over %zu MB (server.max_body_mb); send less",
+                  body_limit(request) >> 20);
+}
+
+/* A proxy's id is kept, so that its log and ours can be joined. */
+static void choose_request_id(Exchange *exchange)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:";
+    const char *given = exchange_header(exchange, "X-Request-Id");
+    size_t length = given ? strspn(given, plain) : 0;
+    if (length > 0 && length < sizeof exchange->request_id && !given[length]) {
+        memcpy(exchange->request_id, given, length + 1);
+        return;
+    }
+    unsigned char bits[8];
+    randombytes_buf(bits, sizeof bits);
+    sodium_bin2hex(exchange->request_id, sizeof exchange->request_id, bits, sizeof bits);
+}
+
+static void answer_unrouted(Request *request, const char *path)
+{
+    Exchange *exchange = &request->exchange;
+    Problem problem;
+    if (!request->match.sister) {
+        refuse(&problem, 404, "there is no route %.200s; /openapi.json lists them", path);
+    } else if (strcmp(exchange->method, MHD_HTTP_METHOD_OPTIONS) != 0) {
+        refuse(&problem, 405, "%.200s does not take %.20s; use %s", path, exchange->method,
+               request->match.allow);
+    } else if (origin_check(request, &problem)) {
+        origin_reply_preflight(request);
+        return;
+    }
+    exchange_refuse(exchange, &problem);
+    exchange_add_header(exchange, MHD_HTTP_HEADER_ALLOW, request->match.allow);
+}
+
+/* Decides all that the headers can decide, so that a stranger's body is never kept or parsed. */
+static void read_headers(Request *request, const char *path)
+{
+    Exchange *exchange = &request->exchange;
+    const HttpOptions *options = &request->server->options;
+    choose_request_id(exchange);
+    origin_note(request);
+    route_find(options->tables, options->settings, exchange->method, path, &request->match);
+    exchange->route = request->match.route;
+
+    int64_t declared = 0;
+    const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    if (length && !whole_number_parse(length, &declared))
+        declared = INT64_MAX;
+
+    Problem problem;
+    if (!exchange->route)
+        answer_unrouted(request, path);
+    else if (!options->admit(exchange, &problem) || !origin_check(request, &problem) ||
+             ((uint64_t)declared > body_limit(request) && !refuse_too_large(request, &problem)))
+        exchange_refuse(exchange, &problem);
+    request->body_unread = request->status && (declared > SMALL_BODY ||
+                                               exchange_header(exchange, MHD_HTTP_HEADER_EXPECT));
+}
+
+static bool keep_body_part(Request *request, const char *data, size_t size, Problem *problem)
+{
+    HttpServer *server = request->server;
+    if (request->received > body_limit(request))
+        return refuse_too_large(request, problem);
+    request->charged += size;
+    size_t pending = atomic_fetch_add(&server->pending_bytes, size) + size;
+    if (pending > (size_t)server->options.settings->server_max_pending_mb << 20)
+        return refuse(problem, 503,
+                      "too many large requests are waiting (server.max_pending_mb); try again");
+    if (request->received > request->body_capacity) {
+        size_t capacity = request->received + request->body_capacity;
+        char *body = realloc(request->body, capacity);
+        if (!body)
+            return refuse_out_of_memory(problem);
+        request->body = body;
+        request->body_capacity = capacity;
+    }
+    memcpy(request->body + request->body_size, data, size);
+    request->body_size += size;
+    return true;
+}
+
+static void drop_body(Request *request)
+{
+    atomic_fetch_sub(&request->server->pending_bytes, request->charged);
+    free(request->body);
+    request->body = NULL;
+    request->charged = request->body_size = request->body_capacity = 0;
+}
+
+/* No reply can be sent in the middle of an upload, so a refused body is read to its end. */
+static bool receive(Request *request, const char *data, size_t size)
+{
+    Problem problem;
+    request->received += size;
+    if (request->status)
+        return request->received <= DRAIN_FACTOR * body_limit(request);
+    /* A public route takes no body, so that only holders of a key can use up the room for them. */
+    if (request->exchange.route->access != ACCESS_PUBLIC &&
+        !keep_body_part(request, data, size, &problem)) {
+        drop_body(request);
+        exchange_refuse(&request->exchange, &problem);
+    }
+    return true;
+}
+
+static void dispatch(Request *request)
+{
+    HttpServer *server = request->server;
+    pthread_mutex_lock(&server->lock);
+    request->dispatched = !server->draining;
+    server->active += request->dispatched;
+    server->unanswered += request->dispatched;
+    pthread_mutex_unlock(&server->lock);
+
+    exchange_resume(&request->exchange, request->exchange.route->handler);
+    if (!request->dispatched) {
+        Problem problem;
+        refuse(&problem, 503, "the server is shutting down; try again");
+        exchange_refuse(&request->exchange, &problem);
+        exchange_add_header(&request->exchange, MHD_HTTP_HEADER_CONNECTION, "close");
+    }
+}
+
+static void count_down(Request *request, size_t *counter)
+{
+    HttpServer *server = request->server;
+    pthread_mutex_lock(&server->lock);
+    if (--*counter == 0 && server->draining)
+        pthread_cond_broadcast(&server->quiet);
+    pthread_mutex_unlock(&server->lock);
+}
+
+static void mark_answered(Request *request)
+{
+    if (request->dispatched && !request->answered)
+        count_down(request, &request->server->unanswered);
+    request->answered = true;
+}
+
+/* The route's pattern stands for the path, which may hold a job's id or a key. */
+static void log_request(const Request *request, int64_t elapsed_us)
+{
+    const Exchange *exchange = &request->exchange;
+    LogLevel level = request->status == 500 ? LOG_ERRORS : LOG_REQUESTS;
+    if (!log_enabled(level))
+        return;
+    const Route *route = exchange->route ? exchange->route : request->match.sister;
+    json_t *fields = json_pack("{ss so ss? si sf}", "request_id", exchange->request_id, "method",
+                               json_text(exchange->method, strnlen(exchange->method, 16)), "route",
+                               route ? route->pattern : NULL, "status", request->status, "ms",
+                               (double)elapsed_us / 1000);
+    if (request->log)
+        json_object_update(fields, request->log);
+    log_fields(level, "request", fields);
+}
+
+static enum MHD_Result send_reply(Request *request)
+{
+    Exchange *exchange = &request->exchange;
+    int64_t elapsed_us = clock_steady_us() - request->started_us;
+    request->server->options.answered(exchange, request->status, elapsed_us);
+    log_request(request, elapsed_us);
+    mark_answered(request);
+    if (!request->response)
+        return MHD_NO;
+    exchange_add_header(exchange, "X-Request-Id", exchange->request_id);
+    exchange_add_header(exchange, "X-Content-Type-Options", "nosniff");
+    origin_add_headers(request);
+    return MHD_queue_response(request->connection, (unsigned)request->status, request->response);
+}
+
+enum MHD_Result request_on_progress(void *context, struct MHD_Connection *connection,
+                                    const char *path, const char *method, const char *version,
+                                    const char *data, size_t *size, void **slot)
+{
+    (void)version;
+    HttpServer *server = context;
+    Request *request = *slot;
+    if (!request) {
+        request = *slot = calloc(1, sizeof *request);
+        if (!request)
+            return MHD_NO;
+        request->exchange = (Exchange){ .service = server->options.service, .method = method };
+        request->server = server;
+        request->connection = connection;
+        request->started_us = clock_steady_us();
+        pthread_mutex_init(&request->lock, NULL);
+        read_headers(request, path);
+        return request->body_unread ? send_reply(request) : MHD_YES;
+    }
+    if (*size > 0) {
+        bool going_on = receive(request, data, *size);
+        *size = 0;
+        return going_on ? MHD_YES : MHD_NO;
+    }
+    if (!request->status && !request->dispatched)
+        dispatch(request);
+    return request_advance(request) ? send_reply(request) : MHD_YES;
+}
+
+void request_on_end(void *context, struct MHD_Connection *connection, void **slot,
+                    enum MHD_RequestTerminationCode reason)
+{
+    (void)reason;
+    HttpServer *server = context;
+    Request *request = *slot;
+    if (!request)
+        return;
+    *slot = NULL;
+    const union MHD_ConnectionInfo *info =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD);
+    if (request->body_unread && info)
+        linger_add(server->linger, info->connect_fd);
+
+    exchange_keep(&request->exchange, NULL, NULL);
+    if (request->response)
+        MHD_destroy_response(request->response);
+    drop_body(request);
+    json_decref(request->json);
+    json_decref(request->log);
+    mark_answered(request);
+    if (request->dispatched)
+        count_down(request, &server->active);
+    pthread_mutex_destroy(&request->lock);
+    free(request);
+}

@@ -1,0 +1,60 @@
+/* One tenant: what it may ask for, and what it has used. Any thread may call these.
+ * A Tenant lives as long as the service; a reload changes its policy in place. */
+#pragma once
+#include <pthread.h>
+
+#include "config/settings.h"
+#include "sandbox/pool.h"
+#include "server/base/problem.h"
+
+/* What a run gets when it asks for nothing, and the most that it may ask for. */
+typedef struct {
+    Limits defaults, ceilings;
+    bool native, cpython; /* the engines that the tenant may use */
+    const Pool *pool;     /* says which engines and Pythons exist */
+} RunPolicy;
+
+/* The rest of a [tenant.NAME] section; see config/tenant.def. */
+typedef struct {
+    RunPolicy run;
+    bool active; /* false once a reload has removed the tenant */
+    int64_t requests_per_minute, concurrent_runs, queue_length, queued_jobs;
+    int64_t cpu_quota_ms, quota_period_s, storage_mb;
+    char webhook_secret[SECRET_MAX + 1];
+} TenantPolicy;
+
+typedef struct {
+    int64_t period_start_s; /* Unix time */
+    int64_t cpu_us;
+} QuotaUse;
+
+typedef struct Tenant {
+    char name[TENANT_NAME_MAX + 1];
+    Share *share;
+    struct Tenant *next;
+    pthread_mutex_t admission; /* held from tenant_admit_work() until the work is submitted */
+
+    /* Private. */
+    pthread_mutex_t lock;
+    TenantPolicy policy;
+    double tokens;
+    int64_t refilled_us;
+    QuotaUse used;
+    int64_t unreported_us; /* the part of `used` that the store does not know yet */
+} Tenant;
+
+TenantPolicy tenant_policy(Tenant *tenant);
+void tenant_set_policy(Tenant *tenant, const TenantPolicy *policy);
+
+/* Each refuses with 429 and a time to retry. */
+bool tenant_admit_request(Tenant *tenant, Problem *problem); /* the request rate */
+bool tenant_within_quota(Tenant *tenant, Problem *problem);
+bool tenant_admit_work(Tenant *tenant, Pool *pool, Problem *problem); /* quota and queue */
+
+void tenant_charge(Tenant *tenant, uint64_t cpu_us);
+QuotaUse tenant_quota_use(Tenant *tenant);
+
+/* Daemons share a quota through the store: each adds what tenant_unreported() gives, and passes
+ * that to tenant_reported() with the total that the store then holds. */
+QuotaUse tenant_unreported(Tenant *tenant);
+void tenant_reported(Tenant *tenant, QuotaUse reported, int64_t total_us);
