@@ -3,7 +3,7 @@
 #define ARITHMETIC_FORM(label, quick, left, right, words, slow) \
     HANDLE(label) \
     { \
-        Value number; \
+        Value number = VALUE_NULL; \
         if (UNLIKELY(!quick(left, right, &number))) \
             goto slow; \
         RA = number; \
@@ -43,7 +43,7 @@ HANDLE(K_BINARY)
 
 HANDLE(UNARY)
 {
-    Value negated;
+    Value negated = VALUE_NULL;
     if (pc->c != UNARY_NEGATIVE || !is_small_int(RB) ||
         !quick_SUBTRACT(from_small_int(0), RB, &negated))
         STORE_AND_NEXT(value_unary(vm, (UnaryOp)pc->c, RB), 1);
