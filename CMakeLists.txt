@@ -20,4 +20,5 @@ add_subdirectory(server)
 
 if(BUILD_TESTING)
     add_subdirectory(tests/http)
+    add_subdirectory(tests/sandbox)
 endif()

@@ -94,7 +94,7 @@ void attempt_begin(Attempt *attempt)
 bool attempt_never_started(const Attempt *attempt, const ControlMessage *exit)
 {
     struct pollfd unread = { attempt->worker->fds.items[WORKER_FD_WAKE], POLLIN };
-    return exit->value != 0 && attempt->stage == STAGE_RUNNING && poll(&unread, 1, 0) > 0;
+    return exit->value != 0 && !attempt->breach && !attempt->problem && poll(&unread, 1, 0) > 0;
 }
 
 void result_set_problem(RunResult *result, RunStatus status, const char *problem)

@@ -3,11 +3,7 @@
 set(CLOCHE_CPYTHON /usr/bin/python3 CACHE STRING "The Python that cpython embeds; empty for none")
 set(CLOCHE_EXTRA_CPYTHONS "" CACHE STRING "A list of more Python programs to build workers for")
 
-file(READ support.py support_hex HEX)
-string(REGEX REPLACE "(..)" "'\\\\x\\1'," support_bytes "${support_hex}")
-file(CONFIGURE OUTPUT support_source.h
-     CONTENT "static const char support_source[] = { ${support_bytes} 0 };\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support.py describe_python.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS describe_python.py)
 
 function(cloche_cpython_worker python is_default)
     execute_process(COMMAND "${python}" -I "${CMAKE_CURRENT_SOURCE_DIR}/describe_python.py"
@@ -26,8 +22,8 @@ function(cloche_cpython_worker python is_default)
 
     add_executable(${target} errors.c main.c overrides.c policy.c program.c shutdown.c stop.c
                              streams.c threads.c)
-    target_include_directories(${target} SYSTEM PRIVATE "${include_dir}"
-                                                        "${CMAKE_CURRENT_BINARY_DIR}")
+    target_include_directories(${target} SYSTEM PRIVATE "${include_dir}")
+    cloche_embed(${target} support_source support.py)
     target_compile_definitions(${target} PRIVATE "PYTHON_EXECUTABLE=\"${python}\"")
     # Extension modules find Python's functions, and our write() and pthread_create(), in here.
     set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)

@@ -1,7 +1,7 @@
 /* sandbox/engines/cpython/main.c - the worker executable that embeds CPython. */
 #include "sandbox/engines/cpython/cpython.h"
 
-#include "support_source.h"
+extern const char support_source[]; /* support.py */
 
 /* Deep recursion through C, as with lru_cache, should meet the memory limit and not the stack's. */
 #define STACK_BYTES ((size_t)2 << 30)

@@ -5,7 +5,7 @@
  * look through the objects made since the fork, and if none is of that kind, just exit. */
 #include "sandbox/engines/cpython/cpython.h"
 
-static PyObject *run_exit_functions, *list_new_objects, *threading_name;
+static PyObject *run_exit_functions, *list_new_objects, *unfreeze, *threading_name;
 
 static PyObject *module_attribute(const char *module_name, const char *name)
 {
@@ -19,6 +19,7 @@ bool shutdown_install(void)
 {
     return (run_exit_functions = module_attribute("atexit", "_run_exitfuncs")) &&
            (list_new_objects = module_attribute("gc", "get_objects")) &&
+           (unfreeze = module_attribute("gc", "unfreeze")) &&
            (threading_name = PyUnicode_InternFromString("threading"));
 }
 
@@ -90,6 +91,14 @@ static bool teardown_would_show(void)
     return shows;
 }
 
+static bool finalize(void)
+{
+    /* Frozen with the rest of the zygote's heap, __main__ would never be collected. */
+    Py_XDECREF(PyObject_CallNoArgs(unfreeze));
+    PyErr_Clear();
+    return Py_FinalizeEx() == 0;
+}
+
 int shutdown_finish(int exit_code)
 {
     enum {
@@ -102,7 +111,7 @@ int shutdown_finish(int exit_code)
         Py_XDECREF(PyObject_CallNoArgs(run_exit_functions));
         PyErr_Clear();
     }
-    if ((in_full || teardown_would_show()) && Py_FinalizeEx() != 0)
+    if ((in_full || teardown_would_show()) && !finalize())
         exit_code = EXIT_FLUSH_FAILED;
     (void)fflush(NULL);
     if (exit_code < 0 && signal(-exit_code, SIG_DFL) != SIG_ERR)

@@ -11,7 +11,7 @@
 enum {
     MAX_STOP_FRAMES = 256, /* the innermost */
     HEAP_BYTES = 4 << 20,
-    HANDOVER_US = 5000,
+    HANDOVER_US = 200000,
 };
 
 /* The signal may have come in the middle of an allocation, so these take over from the heap. */
