@@ -20,10 +20,7 @@ static inline Value advance(Vm *vm, Value self, DictPart part, int direction)
     }
     iterator->position = at + direction;
     iterator->remaining--;
-    const DictEntry *entry = &dict->entries[at];
-    if (part == DICT_ITEMS)
-        return pair_new(vm, entry->key, entry->value);
-    return part == DICT_KEYS ? entry->key : entry->value;
+    return dict_entry_part(vm, &dict->entries[at], part);
 }
 
 static Value next_forwards(Vm *vm, Value self)
@@ -71,11 +68,7 @@ static const TypeDef iterator_types[2][DICT_PART_COUNT] = {
 Value dict_iterator_new(Vm *vm, Dict *dict, DictPart part, bool reversed)
 {
     DictIterator *iterator = object_from_def(vm, &iterator_types[reversed][part]);
-    if (!iterator)
-        return VALUE_ERROR;
-    iterator->head.flags = (uint8_t)part;
-    iterator->dict = dict;
-    iterator->position = reversed ? (int64_t)dict->used - 1 : 0;
-    iterator->expected_length = iterator->remaining = dict->length;
-    return from_object(iterator);
+    if (iterator)
+        dict_iterator_start(iterator, dict, part, reversed);
+    return object_or_error(iterator);
 }

@@ -35,5 +35,21 @@ static inline DictPart dict_part_of(Value view_or_iterator)
     return (DictPart)as_object(view_or_iterator)->flags;
 }
 
+MUST_USE static inline Value dict_entry_part(Vm *vm, const DictEntry *entry, DictPart part)
+{
+    if (part == DICT_ITEMS)
+        return pair_new(vm, entry->key, entry->value);
+    return part == DICT_KEYS ? entry->key : entry->value;
+}
+
+static inline void dict_iterator_start(DictIterator *iterator, Dict *dict, DictPart part,
+                                       bool reversed)
+{
+    iterator->head.flags = (uint8_t)part;
+    iterator->dict = dict;
+    iterator->position = reversed ? (int64_t)dict->used - 1 : 0;
+    iterator->expected_length = iterator->remaining = dict->length;
+}
+
 MUST_USE Value dict_view_new(Vm *vm, const TypeDef *def, Dict *dict, DictPart part);
 MUST_USE Value dict_iterator_new(Vm *vm, Dict *dict, DictPart part, bool reversed);

@@ -1,0 +1,136 @@
+/* _heapq. Items end where CPython puts them, since programs print heaps. */
+#include "objects/items.h"
+
+/* Whether the item at `upper` belongs above that at `lower`. A comparison may not resize the heap.
+ */
+static inline int outranks(Vm *vm, const List *heap, int64_t upper, int64_t lower)
+{
+    Value left = heap->items[upper], right = heap->items[lower];
+    if (is_small_int(left & right))
+        return (int64_t)left < (int64_t)right;
+    int64_t length = heap->length;
+    int less = item_less(vm, left, right);
+    if (LIKELY(heap->length == length) || less < 0)
+        return less;
+    vm_raise(vm, EXC_RUNTIME_ERROR, "list changed size during iteration");
+    return -1;
+}
+
+static inline void exchange(const List *heap, int64_t first, int64_t second)
+{
+    Value *items = heap->items, item = items[first];
+    items[first] = items[second];
+    items[second] = item;
+}
+
+/* Raises the item at `at`, no higher than `top`. */
+static bool rise(Vm *vm, const List *heap, int64_t top, int64_t at)
+{
+    int64_t comparisons = 0;
+    while (at > top) {
+        int64_t parent = (at - 1) >> 1;
+        int rises = outranks(vm, heap, at, parent);
+        comparisons++;
+        if (rises < 0)
+            return false;
+        if (!rises)
+            break;
+        exchange(heap, at, parent);
+        at = parent;
+    }
+    return meter_charge(vm, cost_of_items(comparisons));
+}
+
+/* Takes the item at `top` all the way down by the lesser children, and then back up: it mostly
+ * belongs near the bottom, so this needs about half the comparisons. */
+static bool sink(Vm *vm, const List *heap, int64_t top)
+{
+    int64_t at = top, length = heap->length, comparisons = 0;
+    for (int64_t child; (child = 2 * at + 1) < length; at = child) {
+        if (child + 1 < length) {
+            int left_wins = outranks(vm, heap, child, child + 1);
+            if (left_wins < 0)
+                return false;
+            child += !left_wins;
+            comparisons++;
+        }
+        exchange(heap, at, child);
+    }
+    return meter_charge(vm, cost_of_items(comparisons)) && rise(vm, heap, top, at);
+}
+
+static List *arg_heap(Vm *vm, const char *function, Args args)
+{
+    Value heap = args.items[0];
+    if (LIKELY(is_list(heap)))
+        return as_list(heap);
+    const char *ordinal = args.count > 1 ? " 1" : "";
+    if (heap == VALUE_NONE)
+        vm_raise(vm, EXC_TYPE_ERROR, "%s() argument%s must be list, not None", function, ordinal);
+    else
+        vm_raise(vm, EXC_TYPE_ERROR, "%s() argument%s must be list, not %T", function, ordinal,
+                 heap);
+    return NULL;
+}
+
+static Value replace_top(Vm *vm, List *heap, Value item)
+{
+    if (heap->length == 0)
+        return vm_raise(vm, EXC_INDEX_ERROR, "index out of range");
+    Value top = heap->items[0];
+    heap->items[0] = item;
+    return sink(vm, heap, 0) ? top : VALUE_ERROR;
+}
+
+static Value heappush(Vm *vm, Value module, Args args)
+{
+    List *heap = arg_heap(vm, "heappush", args);
+    return none_or_error(heap && list_append(vm, heap, args.items[1]) &&
+                         rise(vm, heap, 0, heap->length - 1));
+}
+
+static Value heappop(Vm *vm, Value module, Args args)
+{
+    List *heap = arg_heap(vm, "heappop", args);
+    if (!heap)
+        return VALUE_ERROR;
+    if (heap->length == 0)
+        return vm_raise(vm, EXC_INDEX_ERROR, "index out of range");
+    Value last = heap->items[--heap->length];
+    heap->items[heap->length] = VALUE_NULL;
+    return heap->length == 0 ? last : replace_top(vm, heap, last);
+}
+
+static Value heapreplace(Vm *vm, Value module, Args args)
+{
+    List *heap = arg_heap(vm, "heapreplace", args);
+    return heap ? replace_top(vm, heap, args.items[1]) : VALUE_ERROR;
+}
+
+static Value heappushpop(Vm *vm, Value module, Args args)
+{
+    List *heap = arg_heap(vm, "heappushpop", args);
+    Value item = args.items[1];
+    int enters = !heap ? -1 : heap->length == 0 ? 0 : item_less(vm, heap->items[0], item);
+    if (enters < 0)
+        return VALUE_ERROR;
+    return enters ? replace_top(vm, heap, item) : item;
+}
+
+static Value heapify(Vm *vm, Value module, Args args)
+{
+    const List *heap = arg_heap(vm, "heapify", args);
+    for (int64_t at = heap ? heap->length / 2 : 0; at-- > 0;) {
+        if (!sink(vm, heap, at))
+            return VALUE_ERROR;
+    }
+    return none_or_error(heap != NULL);
+}
+
+static const MethodDef functions[] = {
+    { "heappush", heappush, 2, 2 },       { "heappop", heappop, 1, 1 },
+    { "heapreplace", heapreplace, 2, 2 }, { "heappushpop", heappushpop, 2, 2 },
+    { "heapify", heapify, 1, 1 },         { 0 },
+};
+
+const ModuleDef heapq_module = { .name = "_heapq", .functions = functions };
