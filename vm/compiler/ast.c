@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-Expr *expr_new(Unit *unit, ExprKind kind, Span span)
+Expr *expr_new(Unit *unit, ExprKind kind, SourceSpan span)
 {
     Expr *expr = TRY(ARENA_NEW(&unit->arena, Expr));
     expr->kind = kind;

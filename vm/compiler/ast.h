@@ -73,7 +73,7 @@ typedef struct {
 typedef struct {
     Name *name; /* NULL for **mapping. */
     Expr *value;
-    Span span;
+    SourceSpan span;
 } Keyword;
 
 typedef struct {
@@ -85,7 +85,7 @@ typedef struct {
     Name *name;
     Expr *annotation;
     Expr *default_value;
-    Span span;
+    SourceSpan span;
 } Parameter;
 
 typedef VECTOR(Parameter) ParameterList;
@@ -159,7 +159,7 @@ struct Expr {
     ExprKind kind;
     bool parenthesized;
     bool folded; /* Constant folding has been here. */
-    Span span;
+    SourceSpan span;
     union {
         Literal literal;
         struct {
@@ -237,7 +237,7 @@ typedef enum {
 
 struct Pattern {
     PatternKind kind;
-    Span span;
+    SourceSpan span;
     Expr *value;          /* Value, singleton, or the class. */
     Name *name;           /* What a star, a capture or a mapping's **rest binds. */
     PatternList children; /* Of a class: the positional ones, then those of `attributes`. */
@@ -255,7 +255,7 @@ typedef struct {
     Expr *type;
     Name *name;
     Block body;
-    Span span;
+    SourceSpan span;
 } ExceptClause;
 
 typedef struct {
@@ -271,7 +271,7 @@ typedef struct {
 typedef struct {
     Name *name; /* Dotted, or "*". */
     Name *alias;
-    Span span;
+    SourceSpan span;
 } ImportItem;
 
 typedef enum {
@@ -303,7 +303,7 @@ typedef enum {
 struct Stmt {
     StmtKind kind;
     bool is_async; /* For, with. */
-    Span span;
+    SourceSpan span;
     union {
         Expr *value; /* Expression, return. */
         struct {
@@ -349,7 +349,7 @@ struct Stmt {
     };
 };
 
-Expr *expr_new(Unit *unit, ExprKind kind, Span span);
+Expr *expr_new(Unit *unit, ExprKind kind, SourceSpan span);
 
 /* How error messages call an expression: "function call", "literal", ... */
 const char *expr_description(const Expr *expr);

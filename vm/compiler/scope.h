@@ -41,8 +41,8 @@ struct Symbol {
     /* Its cell comes from outside. A class can hand such a cell on to its methods while it uses the
      * name for something else, so this does not imply STORAGE_FREE. */
     bool is_captured;
-    int32_t variable; /* The index in Scope.variables, if it has one. */
-    Span declared_at; /* Of its first global or nonlocal statement. */
+    int32_t variable;       /* The index in Scope.variables, if it has one. */
+    SourceSpan declared_at; /* Of its first global or nonlocal statement. */
 };
 
 typedef VECTOR(Symbol *) SymbolList;

@@ -41,7 +41,7 @@ bool unit_fail(Unit *unit, ProblemKind kind, const char *message)
     return unit_report(unit, (Problem){ .kind = kind, .message = message });
 }
 
-bool unit_syntax_error(Unit *unit, Span span, const char *format, ...)
+bool unit_syntax_error(Unit *unit, SourceSpan span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -56,7 +56,7 @@ bool unit_syntax_error(Unit *unit, Span span, const char *format, ...)
                                         .end_offset = span.end_column + 1 });
 }
 
-bool unit_warn(Unit *unit, Span span, const char *format, ...)
+bool unit_warn(Unit *unit, SourceSpan span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -16,11 +16,11 @@
 /* Lines count from 1. Columns are UTF-8 byte offsets from 0; the end is exclusive. */
 typedef struct {
     int32_t line, column, end_line, end_column;
-} Span;
+} SourceSpan;
 
-static inline Span span_join(Span first, Span last)
+static inline SourceSpan span_join(SourceSpan first, SourceSpan last)
 {
-    return (Span){ first.line, first.column, last.end_line, last.end_column };
+    return (SourceSpan){ first.line, first.column, last.end_line, last.end_column };
 }
 
 /* UTF-8, in which lone surrogates may appear as three-byte sequences. Not terminated. */
@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
     const char *message;
-    Span span;
+    SourceSpan span;
 } SyntaxWarning;
 
 typedef struct {
@@ -92,11 +92,11 @@ __attribute__((format(printf, 2, 0))) char *unit_vformat(Unit *unit, const char 
 /* These record the unit's problem, unless it has one already, and return false. */
 bool unit_report(Unit *unit, Problem problem);
 bool unit_fail(Unit *unit, ProblemKind kind, const char *message);
-__attribute__((format(printf, 3, 4))) bool unit_syntax_error(Unit *unit, Span span,
+__attribute__((format(printf, 3, 4))) bool unit_syntax_error(Unit *unit, SourceSpan span,
                                                              const char *format, ...);
 
-__attribute__((format(printf, 3, 4))) bool unit_warn(Unit *unit, Span span, const char *format,
-                                                     ...);
+__attribute__((format(printf, 3, 4))) bool unit_warn(Unit *unit, SourceSpan span,
+                                                     const char *format, ...);
 
 /* Guards one level of recursion. Only a successful enter is paired with a leave. */
 bool unit_enter(Unit *unit);

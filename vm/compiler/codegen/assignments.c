@@ -82,7 +82,7 @@ void gen_store(Generator *g, Expr *target, Operand value)
 {
     if (unit_failed(g->unit) || !unit_enter(g->unit))
         return;
-    Span span = g->span;
+    SourceSpan span = g->span;
     Register temporaries = g->next_temporary;
     g->span = target->span;
     charge_nodes(g, 1);

@@ -43,7 +43,7 @@ void gen_boolean(Generator *g, const Expr *expr, Register to)
     }
     place_label(g, end);
     if (result != to) {
-        g->span = (Span){ 0 };
+        g->span = (SourceSpan){ 0 };
         emit_move(g, to, result);
     }
 }

@@ -62,7 +62,7 @@ static int32_t first_line_of(const Generator *g, ExprList decorators)
 static void decorate_and_bind(Generator *g, ExprList decorators, Operands evaluated, Name *name,
                               Register value)
 {
-    Span span = g->span;
+    SourceSpan span = g->span;
     for (uint32_t i = evaluated.count; i-- > 0;) {
         g->span = decorators.items[i]->span;
         emit_call(g, value, evaluated.items[i], OPERANDS(value));
@@ -200,7 +200,7 @@ static Code *generate_class_body(Generator *outer, const ClassNode *node)
     store_special(&g, "__qualname__", constant_operand(&g, constant_cstring(g.pool, g.qualname)));
     gen_namespace_body(&g, node->body, true);
     if (node->scope->class_cell) {
-        g.span = (Span){ g.line_reached, -1, g.line_reached, -1 };
+        g.span = (SourceSpan){ g.line_reached, -1, g.line_reached, -1 };
         store_special(&g, "__classcell__", node->scope->class_cell->variable);
         EMIT(&g, RETURN, node->scope->class_cell->variable);
     }

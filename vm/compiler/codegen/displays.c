@@ -94,7 +94,7 @@ Operand gen_container(Generator *g, Expr *expr)
             expr->kind = EXPR_TUPLE;
         return gen_operand(g, expr);
     }
-    Span span = g->span;
+    SourceSpan span = g->span;
     g->span = expr->span;
     charge_nodes(g, 1);
     Operand constant = gen_constant_items(g, expr->kind, expr->items);

@@ -22,7 +22,7 @@ void emit_instruction(Generator *g, Instruction instruction, Operands list)
         return;
     if (list.count > INSTRUCTION_LIST_MAX)
         return (void)unit_fail(g->unit, PROBLEM_UNSUPPORTED, "a construct with so many parts");
-    Span span = g->span;
+    SourceSpan span = g->span;
     instruction.position = (CodePosition){ span.line, span.end_line, span.column, span.end_column };
     instruction.handler = g->handler;
     if (!instructions_append(g->pool->vm, &g->list, instruction, list.items, list.count))
@@ -53,8 +53,8 @@ void emit_move(Generator *g, Register to, Operand from)
 /* A jump has no position, so that passes are free to remove it. */
 void emit_jump(Generator *g, Label target)
 {
-    Span span = g->span;
-    g->span = (Span){ 0 };
+    SourceSpan span = g->span;
+    g->span = (SourceSpan){ 0 };
     EMIT(g, JUMP, target);
     g->span = span;
 }
@@ -215,7 +215,7 @@ void begin_code(Generator *g, Program *program, const Scope *scope, const char *
         if (scope->variables.items[i]->storage == STORAGE_CELL)
             EMIT(g, MAKE_CELL, (Register)i);
     }
-    g->span = (Span){ first_line, -1, first_line, -1 };
+    g->span = (SourceSpan){ first_line, -1, first_line, -1 };
     if (scope_is_function(scope) && (scope->is_generator || scope->is_coroutine))
         EMIT(g, MAKE_GENERATOR, 0);
     start_block(g);
@@ -296,7 +296,7 @@ static Code *assemble(Generator *g, const FunctionNode *function, Value doc)
 Code *finish_code(Generator *g, const FunctionNode *function, Value doc)
 {
     /* Running off the end is no line of its own. */
-    g->span = (Span){ g->line_reached, -1, g->line_reached, -1 };
+    g->span = (SourceSpan){ g->line_reached, -1, g->line_reached, -1 };
     EMIT(g, RETURN, none_operand(g));
     TRY(!unit_failed(g->unit));
     Value code = constant_share(g->pool, object_or_error(assemble(g, function, doc)));

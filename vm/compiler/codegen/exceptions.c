@@ -4,9 +4,9 @@
 Register emit_catch(Generator *g, Label handler)
 {
     Register exception = new_temporary(g);
-    Span span = g->span;
+    SourceSpan span = g->span;
     place_label(g, handler);
-    g->span = (Span){ 0 };
+    g->span = (SourceSpan){ 0 };
     EMIT(g, CATCH, exception);
     g->span = span;
     return exception;
@@ -21,11 +21,11 @@ typedef struct {
 
 static void begin_handling(Generator *g, Handling *handling, Label handler)
 {
-    Span span = g->span;
+    SourceSpan span = g->span;
     handling->exception = emit_catch(g, handler);
     handling->region = (Region){ .kind = REGION_HANDLING, .held = new_temporary(g) };
     handling->cleanup = new_label(g);
-    g->span = (Span){ 0 };
+    g->span = (SourceSpan){ 0 };
     EMIT(g, BEGIN_HANDLING, handling->region.held, handling->exception);
     g->span = span;
     enter_region(g, &handling->region, handling->cleanup);
@@ -45,7 +45,7 @@ static void gen_recovery(Generator *g, Label target)
 /* Raises `exception` again. It and any other exception leave through the cleanup. */
 static void end_handling(Generator *g, const Handling *handling, Register exception)
 {
-    g->span = (Span){ 0 };
+    g->span = (SourceSpan){ 0 };
     EMIT(g, RERAISE, exception);
     leave_region(g);
     Register escaping = emit_catch(g, handling->cleanup);
@@ -96,7 +96,7 @@ static Label gen_clause_body(Generator *g, const ExceptClause *clause, RegionKin
 /* For an exception that the clause's body raised. */
 static Register catch_from_clause(Generator *g, const ExceptClause *clause, Label failed)
 {
-    g->span = (Span){ 0 };
+    g->span = (SourceSpan){ 0 };
     Register raised = emit_catch(g, failed);
     if (clause->name)
         clear_name(g, clause->name);
@@ -159,7 +159,7 @@ static void gen_star_clauses(Generator *g, const TryNode *node, const Handling *
     Register raised = new_temporary(g);
     Register temporaries = g->next_temporary;
     Label unhandled = new_label(g);
-    g->span = (Span){ 0 };
+    g->span = (SourceSpan){ 0 };
     emit_move(g, rest, handling->exception);
     EMIT(g, BUILD_LIST, raised);
     for (uint32_t i = 0; i < node->handlers.count; i++) {

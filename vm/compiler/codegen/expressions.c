@@ -5,7 +5,7 @@
 
 void narrow_to_attribute(Generator *g, const Expr *attribute)
 {
-    Span *span = &g->span;
+    SourceSpan *span = &g->span;
     if (span->line == attribute->span.end_line)
         return;
     const Name *name = attribute->attribute.name;
@@ -187,7 +187,7 @@ void gen_into(Generator *g, Expr *expr, Register to)
     fold_constants(g->pool, expr);
     if (unit_failed(g->unit) || !unit_enter(g->unit))
         return;
-    Span span = g->span;
+    SourceSpan span = g->span;
     Register temporaries = g->next_temporary;
     g->span = expr->span;
     charge_nodes(g, nodes_in(expr));
@@ -207,7 +207,7 @@ Operand gen_operand(Generator *g, Expr *expr)
         gen_into(g, expr, to);
         return to;
     }
-    Span span = g->span;
+    SourceSpan span = g->span;
     g->span = expr->span;
     charge_nodes(g, nodes_in(expr));
     Operand operand = expr->kind == EXPR_NAME ? read_local(g, expr->name.symbol)

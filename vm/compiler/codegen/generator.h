@@ -82,7 +82,7 @@ typedef struct Generator {
     Map constant_indexes;
     Register next_temporary, register_count;
 
-    Span span;
+    SourceSpan span;
     Label handler;
     Region *region;
     int32_t open_step;    /* The STEP of the current block, or -1. */
@@ -207,7 +207,7 @@ void gen_block(Generator *g, Block block);
 /* A `for`, of a statement or a comprehension. */
 typedef struct {
     bool is_async;
-    Span span;
+    SourceSpan span;
     Register state, item;
     Label top, next, ended;
 } ForLoop;

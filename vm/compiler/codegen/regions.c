@@ -38,9 +38,9 @@ static void gen_normal_exit(Generator *g, const Region *region)
 void close_region(Generator *g)
 {
     const Region *region = g->region;
-    Span span = g->span;
+    SourceSpan span = g->span;
     leave_region(g);
-    g->span = (Span){ 0 };
+    g->span = (SourceSpan){ 0 };
     if (region->kind == REGION_FINALLY)
         gen_block(g, region->stmt->attempt->finally);
     else if (region->kind == REGION_WITH)
@@ -99,7 +99,7 @@ void gen_return(Generator *g, Expr *value)
         result = pin(g, result);
         emit_line(g);
         gen_unwinding(g, false);
-        g->span = (Span){ g->line_reached, -1, g->line_reached, -1 };
+        g->span = (SourceSpan){ g->line_reached, -1, g->line_reached, -1 };
     }
     EMIT(g, RETURN, result);
     g->region = region;

@@ -150,7 +150,7 @@ static bool parse_except_clause(Parser *p, TryNode *node)
     bool is_star = peek(p) == TOKEN_STAR;
     bool is_mixed = node->handlers.count > 0 && is_star != node->is_star;
     TRY(!is_mixed || p->explaining);
-    Span keyword = is_star ? span_join(header->span, advance(p)->span) : header->span;
+    SourceSpan keyword = is_star ? span_join(header->span, advance(p)->span) : header->span;
     ExceptClause clause = { 0 };
     if (peek(p) != TOKEN_COLON && peek(p) != TOKEN_NEWLINE) {
         clause.type = TRY(parse_expression(p));

@@ -14,7 +14,7 @@ typedef struct {
     const Token *token;
     bool raw;
     const char *at, *end;
-    Span whole;          /* Of all the adjacent strings. */
+    SourceSpan whole;    /* Of all the adjacent strings. */
     const char *located; /* `line` and `column` are those of this byte. */
     int32_t line, column;
 } Scanner;

@@ -5,8 +5,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uniname.h>
 #include <unistr.h>
+
+#include "objects/text/unicode.h"
 
 enum {
     MAX_DECIMAL_DIGITS = 4300,
@@ -26,7 +27,7 @@ static bool read_integer(Parser *p, const Token *token, const char *digits, int 
         return true;
     size_t count = strlen(digits);
     if (base == 10 && count > MAX_DECIMAL_DIGITS)
-        return error_at(p, (Span){ token->span.line, -1, token->span.line, -1 },
+        return error_at(p, (SourceSpan){ token->span.line, -1, token->span.line, -1 },
                         "Exceeds the limit (%d digits) for integer string conversion: value has "
                         "%zu digits; use sys.set_int_max_str_digits() to increase the limit - "
                         "Consider hexadecimal for huge integer literals to avoid decimal "
@@ -129,12 +130,13 @@ static bool read_named_escape(Decoder *d)
         d->at++;
     if (d->at == d->end || d->at == name)
         return reject_escape(d, malformed);
-    const char *terminated = TRY(unit_format(d->parser->unit, "%.*s", (int)(d->at++ - name), name));
-    ucs4_t code = unicode_name_character(terminated);
-    /* The library lacks most aliases and the ideographs, so its "no" is not Python's. */
-    if (code == UNINAME_INVALID)
-        return unit_fail(d->parser->unit, PROBLEM_UNSUPPORTED,
-                         unit_format(d->parser->unit, "the character name \\N{%s}", terminated));
+    int length = (int)(d->at++ - name);
+    uint32_t code;
+    /* Python also knows aliases, so a name that is not found may still be valid. */
+    if (!char_by_name(name, (size_t)length, &code))
+        return unit_fail(
+            d->parser->unit, PROBLEM_UNSUPPORTED,
+            unit_format(d->parser->unit, "the character name \\N{%.*s}", length, name));
     return emit(d, code);
 }
 

@@ -106,7 +106,7 @@ static void *explain_keyword_here(Parser *p)
     TokenKind kind = peek(p);
     bool is_constant = kind == TOKEN_TRUE || kind == TOKEN_FALSE || kind == TOKEN_NONE;
     if ((kind == TOKEN_NAME || is_constant) && peek_at(p, 1) == TOKEN_EQUAL) {
-        Span span = span_join(first->span, first[1].span);
+        SourceSpan span = span_join(first->span, first[1].span);
         if (is_constant)
             return error_at(p, span, "cannot assign to %s", first->name->text);
         p->position += 2;
@@ -139,7 +139,7 @@ void *explain_arguments(Parser *p, uint32_t start)
     Arguments arguments = { 0 };
     p->position = start;
     TRY(parse_argument_list(p, &arguments));
-    Span span = span_from(p, token_at(p, start));
+    SourceSpan span = span_from(p, token_at(p, start));
     if (!take(p, TOKEN_COMMA)) {
         const ForClauseList *clauses = TRY(parse_for_clauses(p));
         uint32_t count = arguments.positional.count;
@@ -167,7 +167,7 @@ void *explain_arguments(Parser *p, uint32_t start)
 
 static void *explain_double_star(Parser *p, TokenKind opener)
 {
-    Span span = advance(p)->span;
+    SourceSpan span = advance(p)->span;
     if (opener == TOKEN_OPEN_PAREN && parse_expression(p) && take(p, TOKEN_CLOSE_PAREN))
         return error_at(p, span, "cannot use double starred expression here");
     if (opener == TOKEN_OPEN_BRACE && parse_bitwise_or(p) && parse_for_clauses(p) &&
@@ -196,7 +196,7 @@ void *explain_display(Parser *p, uint32_t start)
     TRY(opener != TOKEN_OPEN_PAREN);
     const Expr *first = TRY(parse_named_expression(p));
     TRY(peek(p) == TOKEN_COMMA);
-    Span last = current(p)->span;
+    SourceSpan last = current(p)->span;
     ExprList rest = { 0 };
     TRY(parse_more_items(p, parse_star_named_expression, &rest) && parse_for_clauses(p));
     return error_at(p, span_join(first->span, rest.count ? VECTOR_LAST(rest)->span : last),

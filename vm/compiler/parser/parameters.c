@@ -8,7 +8,7 @@ typedef struct {
     bool slash_seen, star_seen, default_seen;
 } Signature;
 
-static void *explain(Parser *p, Span span, const char *message)
+static void *explain(Parser *p, SourceSpan span, const char *message)
 {
     return p->explaining ? error_at(p, span, "%s", message) : NULL;
 }
@@ -54,7 +54,7 @@ static bool parse_plain_parameter(Signature *s)
 static bool parse_slash(Signature *s)
 {
     Parser *p = s->parser;
-    Span span = current(p)->span;
+    SourceSpan span = current(p)->span;
     if (s->star_seen)
         return explain(p, span, "/ must be ahead of *");
     if (s->slash_seen)
@@ -86,7 +86,7 @@ static bool parse_star(Signature *s)
 {
     static const char bare[] = "named arguments must follow bare *";
     Parser *p = s->parser;
-    Span span = current(p)->span;
+    SourceSpan span = current(p)->span;
     if (s->star_seen)
         return p->explaining && (peek_at(p, 1) == TOKEN_NAME || peek_at(p, 1) == TOKEN_COMMA) &&
                explain(p, span, "* argument may appear only once");

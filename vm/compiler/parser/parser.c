@@ -11,7 +11,7 @@ static bool is_layout(TokenKind kind)
     return kind == TOKEN_INDENT || kind == TOKEN_DEDENT || kind == TOKEN_END;
 }
 
-Span span_from(const Parser *p, const Token *start)
+SourceSpan span_from(const Parser *p, const Token *start)
 {
     const Token *last = previous(p);
     while (last > start && (is_layout(last->kind) || last->kind == TOKEN_NEWLINE))
@@ -53,7 +53,7 @@ static int32_t offset_in_line(const Source *source, Text line, int32_t column)
     return utf8_count_characters(line.bytes, (size_t)offset);
 }
 
-static void *report(Parser *p, ProblemKind kind, Span span, const char *message)
+static void *report(Parser *p, ProblemKind kind, SourceSpan span, const char *message)
 {
     const Source *source = p->source;
     if (!message || p->fuel < 0 || unit_failed(p->unit))
@@ -70,10 +70,10 @@ static void *report(Parser *p, ProblemKind kind, Span span, const char *message)
     return NULL;
 }
 
-static Span furthest_span(const Parser *p)
+static SourceSpan furthest_span(const Parser *p)
 {
     const Token *token = furthest_token(p);
-    Span span = token->span;
+    SourceSpan span = token->span;
     if (is_layout(token->kind)) {
         /* A script's buffer is empty by the time that its end is seen. */
         bool at_end = *token->text == '\0' && p->source->origin == ORIGIN_SCRIPT;
@@ -83,7 +83,7 @@ static Span furthest_span(const Parser *p)
     return span;
 }
 
-void *error_at(Parser *p, Span span, const char *format, ...)
+void *error_at(Parser *p, SourceSpan span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -110,17 +110,17 @@ void *indentation_error(Parser *p, const char *format, ...)
     return report(p, PROBLEM_INDENTATION, furthest_span(p), message);
 }
 
-void *error_from(Parser *p, Span start, const char *message)
+void *error_from(Parser *p, SourceSpan start, const char *message)
 {
     const Token *last = furthest_token(p);
-    Span span = span_join(start, last->span);
+    SourceSpan span = span_join(start, last->span);
     span.end_column -= last->kind != TOKEN_NEWLINE;
     return report(p, PROBLEM_SYNTAX, span, message);
 }
 
-static Span span_of_token(const Token *token)
+static SourceSpan span_of_token(const Token *token)
 {
-    Span span = token->span;
+    SourceSpan span = token->span;
     if (is_layout(token->kind))
         span.column = span.end_column = -1;
     return span;

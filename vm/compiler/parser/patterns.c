@@ -129,7 +129,7 @@ static bool at_keyword_pattern(Parser *p)
 
 static void *explain_late_positionals(Parser *p)
 {
-    Span span = TRY(p->explaining ? parse_pattern(p) : NULL)->span;
+    SourceSpan span = TRY(p->explaining ? parse_pattern(p) : NULL)->span;
     while (take(p, TOKEN_COMMA) && !at_keyword_pattern(p)) {
         const Pattern *next = parse_pattern(p);
         if (!next)

@@ -104,7 +104,7 @@ static Expr *parse_dict_value(Parser *p, const Expr *key)
 {
     const Token *colon = take(p, TOKEN_COLON);
     if (!colon) {
-        Span last = { key->span.line, key->span.end_column - 1, key->span.end_line, -1 };
+        SourceSpan last = { key->span.line, key->span.end_column - 1, key->span.end_line, -1 };
         return error_at(p, last, "':' expected after dictionary key");
     }
     if (peek(p) == TOKEN_CLOSE_BRACE || peek(p) == TOKEN_COMMA)

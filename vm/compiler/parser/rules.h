@@ -65,7 +65,7 @@ static inline bool at_word(Parser *p, const char *word)
 }
 
 /* From `start` to the last token taken that has text. */
-Span span_from(const Parser *p, const Token *start);
+SourceSpan span_from(const Parser *p, const Token *start);
 
 typedef Expr *ExprRule(Parser *p);
 
@@ -77,14 +77,15 @@ Expr *descend(Parser *p, ExprRule *rule);
 
 /* ---- Errors. Each records the unit's problem and returns NULL. ---- */
 
-__attribute__((format(printf, 3, 4))) void *error_at(Parser *p, Span span, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void *error_at(Parser *p, SourceSpan span, const char *format,
+                                                     ...);
 
 /* At the furthest token. */
 __attribute__((format(printf, 2, 3))) void *error_here(Parser *p, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void *indentation_error(Parser *p, const char *format, ...);
 
 /* From `start` up to the furthest token. */
-void *error_from(Parser *p, Span start, const char *message);
+void *error_from(Parser *p, SourceSpan start, const char *message);
 
 /* Takes a token that must be there, or reports "expected ':'". */
 bool expect(Parser *p, TokenKind kind, const char *spelling);
@@ -137,7 +138,7 @@ bool decode_str(Parser *p, Text text, bool raw, ByteVector *out);
 
 /* Collects adjacent string literals. */
 typedef struct {
-    Span span;
+    SourceSpan span;
     bool u_prefixed;
     ByteVector pending; /* Literal text since the last field. */
     ExprList parts;

@@ -22,7 +22,7 @@ typedef struct {
     uint8_t kind;
     uint8_t bracket_depth; /* After this token. */
     uint32_t length;
-    Span span;
+    SourceSpan span;
     union {
         const char *text; /* Numbers and strings, as written. */
         Name *name;       /* Names, normalised, and keywords. */
