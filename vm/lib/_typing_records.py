@@ -1,0 +1,143 @@
+"""typing.NamedTuple and typing.TypedDict."""
+
+import _classes
+from _typing_forms import Generic, NotRequired, Required, check_type
+
+__name__ = "typing"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+RESERVED_BY_NAMEDTUPLE = """__new__ __init__ __slots__ __getnewargs__ _fields _field_defaults
+    _field_types _make _replace _asdict _source""".split()
+
+
+def tuple_class(name: str, fields: Any, module: str, defaults: Any = ()) -> Any:
+    from collections import namedtuple
+
+    pairs = [(field, kind) for field, kind in fields]
+    types = {
+        field: check_type(kind, f"field {field} annotation must be a type") for field, kind in pairs
+    }
+    make: Any = namedtuple
+    cls = make(name, [field for field, _ in pairs], defaults=defaults, module=module)
+    cls.__annotations__ = types
+    if isinstance(cls.__new__, _classes.function):
+        cls.__new__.__annotations__ = types
+    return cls
+
+
+class NamedTupleMeta(type):
+    def __new__(mcls, typename: str, bases: Any, ns: Any) -> Any:
+        if any(base is not TUPLE_MARKER and base is not Generic for base in bases):
+            raise TypeError("can only inherit from a NamedTuple type and Generic")
+        types = ns.get("__annotations__", {})
+        optional: list[str] = []
+        for field in types:
+            if field in ns:
+                optional.append(field)
+            elif optional:
+                raise TypeError(
+                    f"Non-default namedtuple field {field} cannot follow default "
+                    f"field{'s' * (len(optional) > 1)} {', '.join(optional)}"
+                )
+        cls = tuple_class(typename, types.items(), ns["__module__"], [ns[f] for f in optional])
+        if Generic in bases:
+            cls.__bases__ = tuple([base if base is Generic else tuple for base in bases])
+            cls.__class_getitem__ = vars(Generic)["__class_getitem__"]
+        for name, value in ns.items():
+            if name in RESERVED_BY_NAMEDTUPLE:
+                raise AttributeError(f"Cannot overwrite NamedTuple attribute {name}")
+            if name not in ("__module__", "__name__", "__annotations__") and name not in types:
+                setattr(cls, name, value)
+        if Generic in bases:
+            cls.__init_subclass__()
+        return cls
+
+
+def NamedTuple(typename: str, fields: Any = None, /, **kwargs: Any) -> Any:
+    if fields is not None and kwargs:
+        raise TypeError("Either list of fields or keywords can be provided to NamedTuple, not both")
+    pairs = kwargs.items() if fields is None else fields
+    return tuple_class(typename, pairs, _classes.calling_module())
+
+
+def stated_requirement(annotation: Any) -> Any:
+    """Required or NotRequired, if the annotation is wrapped in one."""
+    if hasattr(annotation, "__metadata__"):
+        annotation = annotation.__origin__
+    origin = getattr(annotation, "__origin__", None)
+    return origin if origin is Required or origin is NotRequired else None
+
+
+class _TypedDictMeta(type):
+    def __new__(mcls, name: str, bases: Any, ns: Any, total: bool = True) -> Any:
+        if any(type(base) is not _TypedDictMeta and base is not Generic for base in bases):
+            raise TypeError(
+                "cannot inherit from both a TypedDict type and a non-TypedDict base class"
+            )
+        is_generic = any(issubclass(base, Generic) for base in bases)
+        cls: Any = type.__new__(mcls, name, (Generic, dict) if is_generic else (dict,), ns)
+
+        types: dict[str, Any] = {}
+        required: set[str] = set()
+        optional: set[str] = set()
+        for inherited in map(vars, bases):
+            types |= inherited.get("__annotations__", {})
+            required.update(inherited.get("__required_keys__", ()))
+            optional.update(inherited.get("__optional_keys__", ()))
+        context = "TypedDict('Name', {f0: t0, f1: t1, ...}); each t must be a type"
+        for key, annotation in ns.get("__annotations__", {}).items():
+            types[key] = check_type(annotation, context, module=cls.__module__)
+            stated = stated_requirement(types[key])
+            (required if (stated is Required if stated else total) else optional).add(key)
+        cls.__annotations__ = types
+        cls.__required_keys__, cls.__optional_keys__ = frozenset(required), frozenset(optional)
+        if not hasattr(cls, "__total__"):
+            cls.__total__ = total
+        return cls
+
+    def __init__(cls, name: str, bases: Any, ns: Any, total: bool = True):
+        super().__init__(name, bases, ns)
+
+    __call__: Any = dict
+
+    def __subclasscheck__(cls, other: Any) -> bool:
+        raise TypeError("TypedDict does not support instance and class checks")
+
+    __instancecheck__ = __subclasscheck__
+
+
+def TypedDict(typename: str, fields: Any = None, /, *, total: bool = True, **kwargs: Any) -> Any:
+    if fields is not None and kwargs:
+        raise TypeError("TypedDict takes either a dict or keyword arguments, but not both")
+    if kwargs:
+        import warnings
+
+        warnings.warn(
+            "The kwargs-based syntax for TypedDict definitions is deprecated in Python 3.11, will "
+            "be removed in Python 3.13, and may not be understood by third-party type checkers.",
+            DeprecationWarning,
+            stacklevel=2,
+        )
+    names = {
+        "__annotations__": dict(kwargs if fields is None else fields),
+        "__module__": _classes.calling_module(),
+    }
+    return _TypedDictMeta(typename, (), names, total=total)
+
+
+def is_typeddict(tp: Any) -> bool:
+    return isinstance(tp, _TypedDictMeta)
+
+
+def let_stand_as_base(function: Any, metaclass: Any) -> type:
+    """In a `class` statement the function gives way to a marker that has this metaclass."""
+    marker = type.__new__(metaclass, function.__name__, (), {})
+    function.__mro_entries__ = lambda bases: (marker,)
+    return marker
+
+
+TUPLE_MARKER = let_stand_as_base(NamedTuple, NamedTupleMeta)
+let_stand_as_base(TypedDict, _TypedDictMeta)

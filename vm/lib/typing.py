@@ -1,0 +1,118 @@
+"""Type annotations. Most programs want only a few aliases, so the rest loads on first use."""
+
+import _classes
+import _typing_forms as _forms
+from _typing_forms import (  # noqa: F401
+    ClassVar,
+    Concatenate,
+    Final,
+    ForwardRef,
+    Generic,
+    Literal,
+    LiteralString,
+    Never,
+    NoReturn,
+    NotRequired,
+    Optional,
+    ParamSpec,
+    ParamSpecArgs,
+    ParamSpecKwargs,
+    Required,
+    Self,
+    TypeAlias,
+    TypeGuard,
+    TypeVar,
+    TypeVarTuple,
+    Union,
+    Unpack,
+    _BaseGenericAlias,
+    _GenericAlias,
+    _SpecialForm,
+    _SpecialGenericAlias,
+    _UnionGenericAlias,
+)
+
+__all__ = """Annotated Any Callable ClassVar Concatenate Final ForwardRef Generic Literal Optional
+ParamSpec Protocol Tuple Type TypeVar TypeVarTuple Union AbstractSet ByteString Container
+ContextManager Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping
+MutableSequence MutableSet Sequence Sized ValuesView Awaitable AsyncIterator AsyncIterable Coroutine
+Collection AsyncGenerator AsyncContextManager Reversible SupportsAbs SupportsBytes SupportsComplex
+SupportsFloat SupportsIndex SupportsInt SupportsRound ChainMap Counter Deque Dict DefaultDict List
+OrderedDict Set FrozenSet NamedTuple TypedDict Generator BinaryIO IO Match Pattern TextIO AnyStr
+assert_type assert_never cast clear_overloads dataclass_transform final get_args get_origin
+get_overloads get_type_hints is_typeddict LiteralString Never NewType no_type_check
+no_type_check_decorator NoReturn NotRequired overload ParamSpecArgs ParamSpecKwargs Required
+reveal_type runtime_checkable Self Text TYPE_CHECKING TypeAlias TypeGuard Unpack""".split()
+
+TYPE_CHECKING = False
+Text = str
+_substitute = _forms.substitute  # For list[T][int].
+
+
+class _AnyMeta(type):
+    def __instancecheck__(cls, obj: object) -> bool:
+        if cls is Any:
+            raise TypeError("typing.Any cannot be used with isinstance()")
+        return super().__instancecheck__(obj)
+
+    def __repr__(cls) -> str:
+        return "typing.Any" if cls is Any else super().__repr__()
+
+
+class Any(metaclass=_AnyMeta):
+    def __new__(cls, *args: object, **kwargs: object) -> Any:
+        if cls is Any:
+            raise TypeError("Any cannot be instantiated")
+        return super().__new__(cls, *args, **kwargs)
+
+
+List = _SpecialGenericAlias("List", ("builtins", "list"), 1, inst=False)
+Dict = _SpecialGenericAlias("Dict", ("builtins", "dict"), 2, inst=False)
+Set = _SpecialGenericAlias("Set", ("builtins", "set"), 1, inst=False)
+FrozenSet = _SpecialGenericAlias("FrozenSet", ("builtins", "frozenset"), 1, inst=False)
+Type = _SpecialGenericAlias("Type", ("builtins", "type"), 1, inst=False)
+Tuple = _forms._TupleType("Tuple", ("builtins", "tuple"), -1, inst=False)
+Callable = _forms._CallableType("Callable", ("collections.abc", "Callable"), 2)
+
+# The other aliases: a module, a count of parameters, and names, with the class's after "=" where
+# that differs.
+_ALIASES = [
+    ("collections.abc", 0, "ByteString Hashable Sized"),
+    ("collections.abc", 1, "AbstractSet=Set AsyncIterable AsyncIterator Awaitable Collection"),
+    ("collections.abc", 1, "Container Iterable Iterator KeysView MappingView MutableSequence"),
+    ("collections.abc", 1, "MutableSet Reversible Sequence ValuesView"),
+    ("collections.abc", 2, "AsyncGenerator ItemsView Mapping MutableMapping"),
+    ("collections.abc", 3, "Coroutine Generator"),
+    ("collections", 1, "Counter Deque=deque"),
+    ("collections", 2, "ChainMap DefaultDict=defaultdict OrderedDict"),
+    ("contextlib", 1, "ContextManager=AbstractContextManager"),
+    ("contextlib", 1, "AsyncContextManager=AbstractAsyncContextManager"),
+    ("re", 1, "Match Pattern"),
+]
+
+
+def _define_aliases() -> None:
+    for module, count, entries in _ALIASES:
+        for entry in entries.split():
+            name, _, actual = entry.partition("=")
+            globals()[name] = _SpecialGenericAlias(name, (module, actual or name), count)
+
+
+_define_aliases()
+
+_LAZY_NAMES = {
+    "_typing_protocols": """Protocol runtime_checkable SupportsAbs SupportsBytes SupportsComplex
+        SupportsFloat SupportsIndex SupportsInt SupportsRound IO BinaryIO TextIO AnyStr""",
+    "_typing_records": "NamedTuple NamedTupleMeta TypedDict is_typeddict",
+    "_typing_tools": """Annotated NewType get_args get_origin get_type_hints assert_type
+        assert_never reveal_type cast final overload get_overloads clear_overloads no_type_check
+        no_type_check_decorator dataclass_transform""",
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _LAZY_NAMES.items():
+        if name in names.split():
+            globals()[name] = value = getattr(_classes.library_module(module), name)
+            return value
+    raise AttributeError(f"module 'typing' has no attribute {name!r}")
