@@ -31,6 +31,9 @@ Value constant_frozenset_of(ConstantPool *pool, ExprList items);
 /* Replaces each largest constant subtree that CPython would fold by an EXPR_CONSTANT. */
 void fold_constants(ConstantPool *pool, Expr *expr);
 
+/* Part of folding. False if the expression, whose children are folded, is left as it is. */
+bool rewrite_percent_format(ConstantPool *pool, Expr *expr);
+
 /* The source text that a postponed annotation stands for. */
 Value constant_source_text(ConstantPool *pool, const Expr *expr);
 

@@ -128,7 +128,8 @@ static bool fold(void *context, Expr *expr)
         expr_visit_children(expr, fold, pool));
     unit_leave(pool->unit);
     uint32_t node_count = 1;
-    if (!expr_visit_children(expr, add_node_count, &node_count))
+    if (rewrite_percent_format(pool, expr) ||
+        !expr_visit_children(expr, add_node_count, &node_count))
         return true;
     Value value = evaluate(pool, expr);
     /* An operation that raises is left to raise when it runs. */

@@ -4,6 +4,7 @@
 enum {
     /* From this size CPython makes a set of constants from a frozenset, which changes its order. */
     SMALLEST_FROZEN_SET = 3,
+    SMALLEST_COPIED_LIST = 12,
     MAX_DIRECT_PAIRS = 16,
 };
 
@@ -61,10 +62,24 @@ static void gen_addition(Generator *g, ExprKind kind, Register container, Expr *
     g->next_temporary = temporaries;
 }
 
+/* If every `stride`th item is a constant, CPython loads them as one and visits none of their lines.
+ */
+static void hide_constant_lines(ExprList items, uint32_t stride)
+{
+    for (uint32_t i = 0; i < items.count; i += stride) {
+        if (!items.items[i] || items.items[i]->kind != EXPR_CONSTANT)
+            return;
+    }
+    for (uint32_t i = 0; i < items.count; i += stride)
+        items.items[i]->span = (SourceSpan){ 0 };
+}
+
 void gen_sequence(Generator *g, ExprKind kind, Operands prefix, ExprList items, Register to)
 {
+    if (items.count > 2 && kind != EXPR_TUPLE)
+        hide_constant_lines(items, 1);
     bool from_constant =
-        items.count >= (kind == EXPR_SET ? SMALLEST_FROZEN_SET : MAX_DIRECT_ITEMS) &&
+        items.count >= (kind == EXPR_SET ? SMALLEST_FROZEN_SET : SMALLEST_COPIED_LIST) &&
         all_constant(items);
     uint32_t direct = 0;
     while (!from_constant && direct < items.count && direct < MAX_DIRECT_ITEMS &&
@@ -105,6 +120,8 @@ Operand gen_container(Generator *g, Expr *expr)
 
 void gen_dict(Generator *g, ExprList items, Register to)
 {
+    if (items.count > 2 && items.count < 2 * MAX_DIRECT_PAIRS)
+        hide_constant_lines(items, 2);
     uint32_t direct = 0;
     while (direct < items.count && direct < 2 * MAX_DIRECT_PAIRS && items.items[direct])
         direct += 2;

@@ -30,6 +30,8 @@ void emit_instruction(Generator *g, Instruction instruction, Operands list)
     mark_used(g, g->handler);
     if (instruction_jumps(&instruction))
         mark_used(g, instruction.a);
+    if (span.line != 0)
+        g->last_line = span.line;
     if (instruction.opcode != OP_STEP)
         g->line_reached = span.line;
     if (opcode_info[instruction.opcode].flow != FLOW_NEXT)
@@ -85,7 +87,11 @@ void emit_line(Generator *g)
 void charge_nodes(Generator *g, uint32_t count)
 {
     if (g->open_step < 0) {
+        SourceSpan span = g->span;
+        if (span.line == 0) /* A run that stops here must be able to say where. */
+            g->span = (SourceSpan){ g->last_line, -1, g->last_line, -1 };
         EMIT(g, STEP, 0);
+        g->span = span;
         g->open_step = (int32_t)g->list.count - 1;
     }
     if (!unit_failed(g->unit))
@@ -207,6 +213,7 @@ void begin_code(Generator *g, Program *program, const Scope *scope, const char *
                       .name = name,
                       .qualname = qualname,
                       .first_line = first_line,
+                      .last_line = first_line,
                       .handler = NO_LABEL };
     new_temporaries(g, scope->variables.count);
     if (scope->free_count > 0)

@@ -87,6 +87,7 @@ typedef struct Generator {
     Region *region;
     int32_t open_step;    /* The STEP of the current block, or -1. */
     int32_t line_reached; /* Of the block's last instruction, or 0. */
+    int32_t last_line;    /* Of the last instruction that had one. */
 } Generator;
 
 #define gen_error(g, ...) ((void)unit_syntax_error((g)->unit, (g)->span, __VA_ARGS__))

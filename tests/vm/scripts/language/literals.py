@@ -56,3 +56,11 @@ for source in [
     print(ascii(namespace["b"]))
 exec(compile("for i in 1, None: i; 'shown'\n", "<input>", "single"))
 print(eval("  1,\n\n"), eval("(1 +\n 2)  # comment"))
+
+items = [1, "é", 3]
+print("%s %r|%5s|%-5a|%.1s|%06.s|100%%" % (items, items.pop(), x, text, x, x), "%s" % (items,))
+for source in "'%s' % (x, x)", "'%s %s' % (x,)", "'%s%' % (x,)", "'%100s|%d' % (x, x)":
+    try:
+        print(eval(source))
+    except (TypeError, ValueError) as error:
+        print(error)
