@@ -8,6 +8,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     enable_testing()
 endif()
 
+option(CLOCHE_VM_CHECKED "Collect at every allocation and verify all bytecode" OFF)
+
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
@@ -17,7 +19,8 @@ file(GLOB_RECURSE VM_SOURCES CONFIGURE_DEPENDS
 # What code that uses the VM's internal headers needs.
 add_library(cloche_vm_internal INTERFACE)
 target_include_directories(cloche_vm_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(cloche_vm_internal INTERFACE _GNU_SOURCE)
+target_compile_definitions(cloche_vm_internal INTERFACE _GNU_SOURCE
+    $<$<BOOL:${CLOCHE_VM_CHECKED}>:CLOCHE_VM_CHECKED>)
 # Objects are reached through their header's type as well as their own. Built-ins share one
 # signature and their tables omit trailing fields. Fused multiply-add would change float results.
 target_compile_options(cloche_vm_internal INTERFACE -fno-strict-aliasing -ffp-contract=off
@@ -26,3 +29,24 @@ target_link_libraries(cloche_vm_internal INTERFACE ${GMP_LIBRARY} ${UNISTRING_LI
 
 add_library(cloche_vm_objects OBJECT ${VM_SOURCES})
 target_link_libraries(cloche_vm_objects PRIVATE cloche_vm_internal)
+
+# The library's Python modules are compiled by the VM's own compiler, into a C file.
+add_executable(cloche-freeze tools/freeze.c tools/support.c $<TARGET_OBJECTS:cloche_vm_objects>)
+target_link_libraries(cloche-freeze PRIVATE cloche_vm_internal)
+set_target_properties(cloche-freeze PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(LIBRARY_FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/lib)
+file(GLOB_RECURSE LIBRARY_MODULES RELATIVE ${LIBRARY_FOLDER} CONFIGURE_DEPENDS lib/*.py)
+list(TRANSFORM LIBRARY_MODULES PREPEND ${LIBRARY_FOLDER}/ OUTPUT_VARIABLE LIBRARY_SOURCES)
+add_custom_command(OUTPUT frozen_modules.c
+    COMMAND cloche-freeze frozen_modules.c ${LIBRARY_FOLDER} ${LIBRARY_MODULES}
+    DEPENDS cloche-freeze ${LIBRARY_SOURCES}
+    COMMENT "Compiling the library's Python modules")
+
+add_library(cloche_vm STATIC frozen_modules.c $<TARGET_OBJECTS:cloche_vm_objects>)
+target_include_directories(cloche_vm PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_link_libraries(cloche_vm PRIVATE cloche_vm_internal)
+
+find_package(Threads REQUIRED)
+add_executable(cloche-python tools/python.c tools/support.c)
+target_link_libraries(cloche-python PRIVATE cloche_vm cloche_vm_internal Threads::Threads)

@@ -5,12 +5,18 @@
 
 /* For an attribute that was not found. False, with the run stopped, if CPython would have it. */
 MUST_USE bool missing_attribute_check(Vm *vm, Value object, Value name);
-/* Appends the attributes that CPython's dir() would show and `names` lacks. */
-MUST_USE bool missing_attributes_add(Vm *vm, Value object, List *names);
+/* dir(object) as CPython gives it: with what this VM lacks, and without a library module's own
+ * helpers. */
+MUST_USE Value cpython_dir(Vm *vm, Value object);
+/* For a library module, the names that `import *` binds in CPython; else *names is left alone. */
+MUST_USE bool cpython_exports(Vm *vm, Value module, List **names);
 
-/* Whether CPython has this module built in or loaded at start-up, where no file can shadow it. */
+/* Whether the standard library has this top-level module, or this child of a module that is here.
+ */
+bool cpython_has_module(const char *module);
+/* Whether it is built in or loaded at start-up, so that no file can shadow it. */
 bool cpython_preloads(const char *module);
-/* The top-level modules that importing `module` loads in CPython, separated by spaces. */
+/* The top-level modules that importing it looks for along sys.path, separated by spaces. */
 const char *cpython_dependencies(const char *module);
-/* Whether a submodule of a library module exists in CPython. */
-bool cpython_has_submodule(const char *module);
+/* Its __file__, or NULL. */
+const char *cpython_module_file(const char *module);

@@ -2,6 +2,7 @@
  * which their types are put together. Python code can store anything in a field. */
 #pragma once
 #include "objects/exception.h"
+#include "objects/items.h"
 
 enum {
     STOP_ITERATION_VALUE
@@ -56,11 +57,6 @@ enum {
     { \
         name, .offset = FIELD_OFFSET(index), .writable = true \
     }
-
-static inline Value or_none(Value value)
-{
-    return value == VALUE_NULL ? VALUE_NONE : value;
-}
 
 /* type(*args), checked to be an exception. A built-in type is made without a call's cost. */
 MUST_USE Value exception_new(Vm *vm, Type *type, Args args);

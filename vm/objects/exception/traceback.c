@@ -14,7 +14,7 @@ int32_t traceback_line(const Traceback *entry)
     return code_position(frame_code(frame_of_object(entry->frame)), entry->instruction).line;
 }
 
-static bool set_next(Vm *vm, Value self, Value value)
+static bool set_next_entry(Vm *vm, Value self, Value value)
 {
     if (value == VALUE_NULL) {
         vm_raise(vm, EXC_TYPE_ERROR, "can't delete tb_next attribute");
@@ -62,7 +62,7 @@ static Value traceback_create(Vm *vm, Type *type, Args args)
     return object_or_error(entry);
 }
 
-static Value get_next(Vm *vm, Value self)
+static Value get_next_entry(Vm *vm, Value self)
 {
     return or_none(from_object(as_traceback(self)->next));
 }
@@ -98,7 +98,7 @@ static const MethodDef traceback_methods[] = {
 static const GetterDef traceback_getters[] = {
     { "tb_frame", .offset = offsetof(Traceback, frame) },
     { "tb_lasti", get_offset },
-    { "tb_next", get_next, set_next },
+    { "tb_next", get_next_entry, set_next_entry },
     { "tb_lineno", get_line },
     { 0 },
 };

@@ -1,0 +1,157 @@
+/* The calls of cloche_vm.h. */
+#include "host/files.h"
+#include "host/library.h"
+#include "host/run.h"
+#include "host/services.h"
+#include "host/state.h"
+#include "runtime/runtime.h"
+
+/* Work for the host is not the program's, so it costs no steps and leaves no error behind. */
+typedef struct Errand {
+    bool (*work)(Vm *vm, void *context);
+    void *context;
+} Errand;
+
+static bool run_errand(Vm *vm, void *context)
+{
+    const Errand *errand = context;
+    MeterPause pause = meter_pause(vm);
+    bool succeeded = errand->work(vm, errand->context);
+    meter_resume(vm, pause);
+    vm->raised = VALUE_NULL;
+    return succeeded;
+}
+
+static bool for_host(Vm *vm, bool (*work)(Vm *vm, void *context), void *context)
+{
+    return vm_enter(vm, run_errand, &(Errand){ work, context });
+}
+
+static bool start(Vm *vm, void *context)
+{
+    HostState *state = heap_alloc(vm, CELL_VALUES, sizeof *state);
+    vm->host_state = state;
+    return state && (state->facts = heap_bytes(vm, sizeof(HostFacts))) &&
+           (state->library = dict_new(vm)) && (state->descriptors = list_new(vm, 4)) &&
+           (state->exit_handlers = list_new(vm, 0)) && (state->result_cells = list_new(vm, 0)) &&
+           files_start(vm) && dict_set_c(vm, vm->modules, "sys", library_module(vm, "sys")) &&
+           dict_set_c(vm, vm->modules, "builtins", library_module(vm, "builtins"));
+}
+
+ClocheVm *cloche_vm_new(void)
+{
+    Vm *vm = vm_create();
+    if (vm && !for_host(vm, start, NULL)) {
+        vm_destroy(vm);
+        return NULL;
+    }
+    return vm;
+}
+
+void cloche_vm_free(ClocheVm *vm)
+{
+    if (vm)
+        vm_destroy(vm);
+}
+
+void cloche_vm_set_host(ClocheVm *vm, const ClocheHost *host)
+{
+    vm->host = *host;
+}
+
+void cloche_vm_set_limits(ClocheVm *vm, const ClocheLimits *limits)
+{
+    vm_set_limits(vm, limits);
+}
+
+static bool preload(Vm *vm, void *name)
+{
+    return library_module(vm, name) != VALUE_ERROR;
+}
+
+bool cloche_vm_preload(ClocheVm *vm, const char *module)
+{
+    return library_has(module) && for_host(vm, preload, (void *)module);
+}
+
+typedef struct FileRequest {
+    const char *path;
+    ClocheText contents;
+} FileRequest;
+
+static Value path_of(Vm *vm, const FileRequest *request)
+{
+    return str_decode(vm, (const uint8_t *)request->path, strlen(request->path), NULL,
+                      "surrogateescape");
+}
+
+static bool add_file(Vm *vm, void *context)
+{
+    const FileRequest *request = context;
+    Value path = path_of(vm, request);
+    return path != VALUE_ERROR &&
+           files_put(vm, path, request->contents.data, request->contents.size, false);
+}
+
+bool cloche_vm_add_file(ClocheVm *vm, const char *path, const void *data, size_t size)
+{
+    return for_host(vm, add_file, &(FileRequest){ path, { data, size } });
+}
+
+static bool get_file(Vm *vm, void *context)
+{
+    FileRequest *request = context;
+    Value path = path_of(vm, request);
+    File *file;
+    if (path == VALUE_ERROR || !files_find(vm, path, &file) || !file || file->is_directory)
+        return false;
+    /* The bytes after a file's end are zero: make sure that there is one. */
+    int64_t size = file->size;
+    bool was_counted = file->is_counted;
+    file->is_counted = false;
+    bool is_terminated = file_resize(vm, file, size + 1) && file_resize(vm, file, size);
+    file->is_counted = was_counted;
+    request->contents = (ClocheText){ (const char *)file->data, (size_t)size };
+    return is_terminated;
+}
+
+bool cloche_vm_get_file(ClocheVm *vm, const char *path, ClocheText *contents)
+{
+    FileRequest request = { path };
+    if (!for_host(vm, get_file, &request))
+        return false;
+    *contents = request.contents;
+    return true;
+}
+
+bool host_seed(Vm *vm, int64_t *seed)
+{
+    *seed = vm->host_state->facts->seed;
+    return vm->host_state->facts->seeded;
+}
+
+static bool run(Vm *vm, void *program)
+{
+    Ending ending = { CLOCHE_EXITED };
+    if (!vm_stopped(vm))
+        run_program(vm, program, &ending);
+    result_record(vm, &ending);
+    return true;
+}
+
+const ClocheResult *cloche_vm_run(ClocheVm *vm, const ClocheProgram *program)
+{
+    HostFacts *facts = vm->host_state->facts;
+    if (!facts->has_run) {
+        facts->has_run = true;
+        facts->seeded = program->seeded;
+        facts->seed = program->seed;
+        vm_enter(vm, run, (void *)program);
+    }
+    return &facts->result;
+}
+
+void cloche_vm_interrupt(ClocheVm *vm)
+{
+    atomic_store(&vm->interrupted, true);
+}

@@ -1,0 +1,7 @@
+/* The text that CPython prints for an uncaught exception. */
+#pragma once
+#include "runtime/frame.h"
+
+/* Stops the run as unsupported if the text would show the library's frames. *message, if asked
+ * for, is str(exception), or a syntax error's msg. */
+MUST_USE Value report_exception(Vm *vm, Value exception, Value *message);

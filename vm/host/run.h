@@ -1,0 +1,15 @@
+/* One run of a program, from its source to its result. */
+#pragma once
+#include "runtime/state.h"
+
+/* How the program ended, unless it was stopped. Each Value may be VALUE_NULL. */
+typedef struct Ending {
+    ClocheOutcome outcome;
+    int exit_code;
+    Value exception, message, traceback;
+} Ending;
+
+void run_program(Vm *vm, const ClocheProgram *program, Ending *ending);
+
+/* Fills in the VM's result. It lifts the limits to do so, and runs no Python code. */
+void result_record(Vm *vm, const Ending *ending);

@@ -1,0 +1,179 @@
+/* The built-ins that consume an iterable. */
+#include "modules/builtins/builtins.h"
+#include "objects/items.h"
+
+/* Walks an exact list or tuple in place, and anything else through its iterator. */
+typedef struct Walk {
+    Value source;
+    int64_t index; /* negative for an iterator */
+} Walk;
+
+static bool walk_start(Vm *vm, Walk *walk, Value iterable)
+{
+    bool in_place = is_exact(iterable, TYPE_LIST) || is_exact(iterable, TYPE_TUPLE);
+    *walk = in_place ? (Walk){ iterable, 0 } : (Walk){ value_iter(vm, iterable), -1 };
+    return walk->source != VALUE_ERROR;
+}
+
+static inline Value walk_next(Vm *vm, Walk *walk)
+{
+    if (walk->index < 0)
+        return iter_next(vm, walk->source);
+    if (!meter_charge(vm, COST_ITEM))
+        return VALUE_ERROR;
+    if (as_object(walk->source)->layout == TYPE_LIST) {
+        const List *list = as_list(walk->source);
+        return walk->index < list->length ? list->items[walk->index++] : VALUE_NULL;
+    }
+    const Tuple *tuple = as_tuple(walk->source);
+    return walk->index < tuple->length ? tuple->items[walk->index++] : VALUE_NULL;
+}
+
+/* 1 if some item's truth is `wanted`. */
+static int find_truth(Vm *vm, Value iterable, bool wanted)
+{
+    Walk walk;
+    if (!walk_start(vm, &walk, iterable))
+        return -1;
+    Value item;
+    while (is_present(item = walk_next(vm, &walk))) {
+        int truth = is_bool(item) ? item == VALUE_TRUE : value_truth(vm, item);
+        if (truth != !wanted)
+            return truth < 0 ? -1 : 1;
+    }
+    return item == VALUE_ERROR ? -1 : 0;
+}
+
+Value builtin_any(Vm *vm, Value self, Args args)
+{
+    return bool_or_error(find_truth(vm, args.items[0], true));
+}
+
+Value builtin_all(Vm *vm, Value self, Args args)
+{
+    int found = find_truth(vm, args.items[0], false);
+    return found < 0 ? VALUE_ERROR : from_bool(!found);
+}
+
+static inline int beats(Vm *vm, CompareOp op, Value challenger, Value best)
+{
+    if (is_small_int(challenger & best))
+        return op == COMPARE_LT ? (int64_t)challenger < (int64_t)best
+                                : (int64_t)challenger > (int64_t)best;
+    if (is_small_float(challenger) && is_small_float(best))
+        return op == COMPARE_LT ? as_small_float(challenger) < as_small_float(best)
+                                : as_small_float(challenger) > as_small_float(best);
+    return value_compare_truth(vm, op, challenger, best);
+}
+
+/* VALUE_NULL if there are no items. */
+static Value extreme_of(Vm *vm, CompareOp op, Value iterable, Value key)
+{
+    Walk walk;
+    if (!walk_start(vm, &walk, iterable))
+        return VALUE_ERROR;
+    Value item, best = VALUE_NULL, best_rank = VALUE_NULL;
+    while (is_present(item = walk_next(vm, &walk))) {
+        Value rank = key ? vm_call(vm, key, ARGS(item)) : item;
+        int is_better = rank == VALUE_ERROR ? -1 : best ? beats(vm, op, rank, best_rank) : 1;
+        if (is_better < 0)
+            return VALUE_ERROR;
+        best = is_better ? item : best;
+        best_rank = is_better ? rank : best_rank;
+    }
+    return item == VALUE_ERROR ? VALUE_ERROR : best;
+}
+
+static Value extreme_with_options(Vm *vm, CompareOp op, Args args)
+{
+    const char *name = op == COMPARE_LT ? "min" : "max";
+    Value options[2] = { 0 };
+    if (args.count == 0)
+        return vm_raise(vm, EXC_TYPE_ERROR, "%s expected at least 1 argument, got 0", name);
+    if (args.keywords &&
+        !args_bind(vm, name, "* key default", 0, args_after(args, args.count), options))
+        return VALUE_ERROR;
+    if (args.count > 1 && options[1])
+        return vm_raise(vm, EXC_TYPE_ERROR,
+                        "Cannot specify a default for %s() with multiple positional arguments",
+                        name);
+    Value items = args.count > 1 ? object_or_error(args_tuple(vm, args)) : args.items[0];
+    if (items == VALUE_ERROR)
+        return VALUE_ERROR;
+    Value best = extreme_of(vm, op, items, is_given(options[0]) ? options[0] : VALUE_NULL);
+    if (best || options[1])
+        return best ? best : options[1];
+    return vm_raise(vm, EXC_VALUE_ERROR, "%s() arg is an empty sequence", name);
+}
+
+/* A few plain arguments are bounded work, which the call's own step covers. */
+static inline Value extreme(Vm *vm, CompareOp op, Args args)
+{
+    if (args.keywords || args.count < 2 || args.count > 4)
+        return extreme_with_options(vm, op, args);
+    Value best = args.items[0];
+    for (uint32_t i = 1; i < args.count; i++) {
+        int is_better = beats(vm, op, args.items[i], best);
+        if (is_better < 0)
+            return VALUE_ERROR;
+        best = is_better ? args.items[i] : best;
+    }
+    return best;
+}
+
+Value builtin_min(Vm *vm, Value self, Args args)
+{
+    return extreme(vm, COMPARE_LT, args);
+}
+
+Value builtin_max(Vm *vm, Value self, Args args)
+{
+    return extreme(vm, COMPARE_GT, args);
+}
+
+Value builtin_sorted(Vm *vm, Value self, Args args)
+{
+    if (!args_check(vm, "sorted", (Args){ args.items, args.count, 0 }, 1, 1))
+        return VALUE_ERROR;
+    List *list = list_from_iterable(vm, args.items[0]);
+    Value options[2] = { 0 };
+    int reverse = 0;
+    if (!list ||
+        (args.keywords &&
+         !args_bind(vm, "sort", "* key reverse", 0, args_after(args, 1), options)) ||
+        (options[1] && !arg_c_int(vm, options[1], &reverse)) ||
+        !list_sort(vm, list, is_given(options[0]) ? options[0] : VALUE_NULL, reverse != 0))
+        return VALUE_ERROR;
+    return from_object(list);
+}
+
+static inline Value add(Vm *vm, Value total, Value item)
+{
+    int64_t sum;
+    if (is_bool(item) && is_small_int(total))
+        item = from_small_int(item == VALUE_TRUE);
+    if (is_small_int(total & item) &&
+        !__builtin_add_overflow((int64_t)total, (int64_t)(item - 1), &sum))
+        return (Value)sum;
+    if (is_small_float(total) && is_small_float(item))
+        return from_double(vm, as_small_float(total) + as_small_float(item));
+    return value_binary(vm, BINARY_ADD, total, item);
+}
+
+Value builtin_sum(Vm *vm, Value self, Args args)
+{
+    Walk walk;
+    if (!walk_start(vm, &walk, args.items[0]))
+        return VALUE_ERROR;
+    Value item, total = arg_at(args, 1) ? args.items[1] : from_small_int(0);
+    if (is_str(total))
+        return vm_raise(vm, EXC_TYPE_ERROR, "sum() can't sum strings [use ''.join(seq) instead]");
+    if (is_bytes(total) || has_layout(total, TYPE_BYTEARRAY))
+        return vm_raise(vm, EXC_TYPE_ERROR, "sum() can't sum %s [use b''.join(seq) instead]",
+                        is_bytes(total) ? "bytes" : "bytearray");
+    while (is_present(item = walk_next(vm, &walk))) {
+        if ((total = add(vm, total, item)) == VALUE_ERROR)
+            return VALUE_ERROR;
+    }
+    return item == VALUE_ERROR ? VALUE_ERROR : total;
+}

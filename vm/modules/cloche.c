@@ -1,0 +1,64 @@
+/* _cloche: what the modules of lib/ need from the VM itself. */
+#include "host/source.h"
+#include "objects/items.h"
+#include "runtime/frame.h"
+
+/* unsupported(what) ends the run. */
+static Value cloche_unsupported(Vm *vm, Value self, Args args)
+{
+    Value what = value_str(vm, args.items[0]);
+    const char *text = what == VALUE_ERROR ? NULL : str_to_utf8(vm, what, NULL);
+    return text ? vm_unsupported(vm, "%s", text) : VALUE_ERROR;
+}
+
+/* source_line(filename, number) gives the line without its ending, or None. */
+static Value cloche_source_line(Vm *vm, Value self, Args args)
+{
+    int64_t number;
+    return arg_index(vm, args.items[1], &number) ? or_none(program_line(vm, args.items[0], number))
+                                                 : VALUE_ERROR;
+}
+
+/* is_library(code) */
+static Value cloche_is_library(Vm *vm, Value self, Args args)
+{
+    return from_bool(is_exact(args.items[0], TYPE_CODE) &&
+                     (as_code(args.items[0])->flags & CODE_LIBRARY));
+}
+
+/* position(traceback) gives (line, end_line, column, end_column), the columns in bytes. */
+static Value cloche_position(Vm *vm, Value self, Args args)
+{
+    if (!is_exact(args.items[0], TYPE_TRACEBACK))
+        return vm_unsupported(vm, "an imitation of a traceback");
+    const Traceback *entry = (Traceback *)as_object(args.items[0]);
+    CodePosition at = code_position(frame_code(frame_of_object(entry->frame)), entry->instruction);
+    if (at.line == 0 || at.column < 0)
+        return TUPLE_OF(vm, VALUE_NONE, VALUE_NONE, VALUE_NONE, VALUE_NONE);
+    return TUPLE_OF(vm, from_small_int(at.line), from_small_int(at.end_line),
+                    from_small_int(at.column), from_small_int(at.end_column));
+}
+
+/* marks(text, line, end_line, column, end_column) gives the four members of Marks. */
+static Value cloche_marks(Vm *vm, Value self, Args args)
+{
+    CodePosition at;
+    Marks marks;
+    if (!is_str(args.items[0]))
+        return vm_raise(vm, EXC_TYPE_ERROR, "a line of source must be a str");
+    if (!arg_c_int(vm, args.items[1], &at.line) || !arg_c_int(vm, args.items[2], &at.end_line) ||
+        !arg_c_int(vm, args.items[3], &at.column) ||
+        !arg_c_int(vm, args.items[4], &at.end_column) ||
+        !source_marks(vm, args.items[0], at, &marks))
+        return VALUE_ERROR;
+    return TUPLE_OF(vm, from_small_int(marks.start), from_small_int(marks.focus_start),
+                    from_small_int(marks.focus_end), from_small_int(marks.end));
+}
+
+static const MethodDef functions[] = {
+    { "is_library", cloche_is_library, 1, 1 },   { "marks", cloche_marks, 5, 5 },
+    { "position", cloche_position, 1, 1 },       { "source_line", cloche_source_line, 2, 2 },
+    { "unsupported", cloche_unsupported, 1, 1 }, { 0 },
+};
+
+const ModuleDef cloche_module = { "_cloche", functions };

@@ -1,0 +1,132 @@
+"""Prints host/cpython_names.def: what the CPython that runs this has, for the VM to compare with.
+
+Usage: /usr/bin/python3 vm/tools/cpython_names.py > vm/host/cpython_names.def
+"""
+
+import dis
+import importlib
+import pkgutil
+import subprocess
+import sys
+import textwrap
+import types
+from collections.abc import Iterable
+
+# Every module that the VM offers must be here; a test checks that.
+MODULES = """
+    __future__ abc array atexit base64 binascii bisect builtins calendar cmath codecs collections
+    collections.abc contextlib copy copyreg csv dataclasses datetime decimal difflib doctest enum
+    errno fractions functools gc heapq importlib inspect io itertools json json.decoder
+    json.encoder keyword linecache math numbers operator os pickle posixpath pprint queue random re
+    reprlib stat statistics string struct sys textwrap time traceback types typing unicodedata
+    unittest unittest.case unittest.loader unittest.main unittest.mock unittest.result
+    unittest.runner unittest.suite unittest.util warnings
+""".split()
+
+# What the class machinery adds, or what depends on how a class happens to be written.
+INCIDENTAL = {
+    "__abstractmethods__", "__annotations__", "__dict__", "__module__", "__orig_bases__",
+    "__parameters__", "__slotnames__", "__slots__", "__weakref__", "_abc_impl", "__del__",
+    "__getattr__",
+}  # fmt: skip
+
+# Loaded by what a machine happens to have installed, or only at an interactive prompt.
+NOT_STANDARD = {"__main__", "_distutils_hack", "sitecustomize", "apport_python_hook"}
+
+DESCRIBE = """
+import sys
+before = set(sys.modules)
+__import__(sys.argv[1])
+module = sys.modules[sys.argv[1]]
+print(*vars(module))
+print(*getattr(module, "__all__", [name for name in vars(module) if name[0] != "_"]))
+loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
+print(*sorted(loaded - {*sys.builtin_module_names, *before, sys.argv[1].partition(".")[0]}))
+"""
+
+
+def in_fresh_python(source: str, *args: str) -> list[list[str]]:
+    command = [sys.executable, "-I", "-c", source, *args]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return [line.split() for line in output.splitlines()]
+
+
+def words(names: Iterable[str]) -> str:
+    lines = textwrap.wrap(" ".join(names), 90, break_long_words=False)
+    return "\n".join(f'      "{line} "' for line in lines) or '      ""'
+
+
+def module_row(name: str) -> str:
+    names, exports, dependencies = in_fresh_python(DESCRIBE, name)
+    file = getattr(sys.modules[name], "__file__", None)
+    lists = [words(sorted(names)), words(exports), words(dependencies)]
+    # An extension module's file is named after the processor.
+    lists.append(f'      "{file}"' if file and file.endswith(".py") else "      NULL")
+    return f'    {{ "{name}",\n' + ",\n".join(lists) + " },"
+
+
+def instance_attributes(cls: type) -> set[str]:
+    initializer = vars(cls).get("__init__")
+    if not isinstance(initializer, types.FunctionType):
+        return set()
+    stored = (i.argval for i in dis.get_instructions(initializer) if i.opname == "STORE_ATTR")
+    return {"." + name for name in stored if name[0] != "_" and not hasattr(cls, name)}
+
+
+def attributes(cls: type) -> set[str]:
+    """All but what it inherits from a built-in type, which has a row of its own."""
+    names: set[str] = set()
+    for base in cls.__mro__:
+        if base is cls or base.__module__ != "builtins":
+            names |= set(vars(base)) | instance_attributes(base)
+    if cls is not object:
+        names -= set(vars(object))
+    is_core = cls.__module__ == "builtins"
+    return names if is_core else names - INCIDENTAL
+
+
+def all_classes() -> set[type]:
+    found: set[type] = set()
+    waiting: list[type] = [object]
+    while waiting:
+        cls = waiting.pop()
+        if cls not in found:
+            found.add(cls)
+            waiting.extend(type.__subclasses__(cls))
+    return found
+
+
+def type_rows() -> list[str]:
+    homes = {*MODULES, *("_" + name for name in MODULES), "posix", "re._constants"}
+    loaders = {"ModuleSpec", "SourceFileLoader", "BuiltinImporter"}
+    table: dict[str, set[str]] = {}
+    for cls in all_classes():
+        is_public = cls.__name__[0] != "_" or not cls.__flags__ & 1 << 9 or "_lru" in cls.__name__
+        if (cls.__module__ in homes and is_public) or cls.__name__ in loaders:
+            table.setdefault(cls.__name__, set()).update(attributes(cls))
+    return [
+        f'    {{ "{name}",\n{words(sorted(names))} }},'
+        for name, names in sorted(table.items())
+        if names
+    ]
+
+
+def main() -> None:
+    standard = set(sys.stdlib_module_names)
+    for name in MODULES:
+        folders = getattr(importlib.import_module(name), "__path__", [])
+        standard.update(f"{name}.{child.name}" for child in pkgutil.iter_modules(folders))
+    # Debian packages these apart.
+    standard -= {"unittest.test"}
+    (at_start,) = in_fresh_python("import sys; print(*sys.modules, *sys.builtin_module_names)")
+    preloaded = {name for name in at_start if name in standard} - NOT_STANDARD
+
+    print("/* Generated by tools/cpython_names.py from CPython 3.11. Do not edit. */\n")
+    print(f"static const char standard_modules[] =\n{words(sorted(standard))};\n")
+    print(f"static const char preloaded_modules[] =\n{words(sorted(preloaded))};\n")
+    print("static const Entry modules[] = {", *map(module_row, sorted(MODULES)), "};\n", sep="\n")
+    print("static const Entry types[] = {", *type_rows(), "};", sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+/* Compiles the modules of lib/ into a C file: cloche-freeze OUTPUT FOLDER [RELATIVE_PATH...] */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compiler/compile.h"
+#include "host/library.h"
+#include "runtime/runtime.h"
+#include "tools/support.h"
+
+/* This program is built before there is a library. */
+const FrozenModule frozen_modules[] = { { 0 } };
+
+typedef struct Job {
+    FILE *output;
+    const char *folder, *path;
+} Job;
+
+static bool drop_suffix(char *text, const char *suffix)
+{
+    size_t length = strlen(text), cut = strlen(suffix);
+    bool has_suffix = length >= cut && strcmp(text + length - cut, suffix) == 0;
+    if (has_suffix)
+        text[length - cut] = '\0';
+    return has_suffix;
+}
+
+static void write_row(const Job *job, const Bytes *saved)
+{
+    char name[FILENAME_MAX];
+    snprintf(name, sizeof name, "%s", job->path);
+    drop_suffix(name, ".py");
+    bool is_package = drop_suffix(name, "/__init__");
+    for (char *slash; (slash = strchr(name, '/'));)
+        *slash = '.';
+    fprintf(job->output, "{ \"%s\", \"", name);
+    for (int64_t i = 0; i < saved->length; i++)
+        fprintf(job->output, i % 24 ? "\\%o" : "\"\n\"\\%o", saved->data[i]);
+    fprintf(job->output, "\", %ld, %d },\n", saved->length, is_package);
+}
+
+static void fail_with_error(Vm *vm, const char *path)
+{
+    Value error = error_take(vm);
+    Value text = error ? str_format(vm, "%T: %S", error, error) : VALUE_ERROR;
+    const char *message = text == VALUE_ERROR ? NULL : str_to_utf8(vm, text, NULL);
+    fail("%s: %s", path, message ? message : vm->stop.message);
+}
+
+static bool freeze(Vm *vm, void *context)
+{
+    static const char hidden_mark[] = "# cloche: hidden";
+    const Job *job = context;
+    char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "%s/%s", job->folder, job->path);
+    CompileRequest request = { .filename = str_format(vm, "<library>/%s", job->path),
+                               .flags = CODE_LIBRARY | CODE_FUTURE_ANNOTATIONS };
+    char *source = read_whole_file(path, &request.size);
+    request.source = source;
+    if (strncmp(source, hidden_mark, strlen(hidden_mark)) == 0)
+        request.flags |= CODE_HIDDEN;
+    Code *code = request.filename == VALUE_ERROR ? NULL : compile_source(vm, &request);
+    Value saved = code ? code_save(vm, code) : VALUE_ERROR;
+    if (saved == VALUE_ERROR)
+        fail_with_error(vm, path);
+    write_row(job, as_bytes(saved));
+    free(source);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        fail("usage: OUTPUT FOLDER [RELATIVE_PATH...]");
+    Job job = { fopen(argv[1], "w"), argv[2] };
+    if (!job.output)
+        fail("cannot write %s", argv[1]);
+    fputs("#include \"host/library.h\"\nconst FrozenModule frozen_modules[] = {\n", job.output);
+    for (int i = 3; i < argc; i++) {
+        Vm *vm = vm_create();
+        job.path = argv[i];
+        if (!vm || !vm_enter(vm, freeze, &job))
+            fail("cannot make a VM");
+        vm_destroy(vm);
+    }
+    fputs("{ 0 } };\n", job.output);
+    if (ferror(job.output) || fclose(job.output) != 0)
+        fail("cannot write %s", argv[1]);
+    return 0;
+}
