@@ -124,6 +124,8 @@ static bool fold(void *context, Expr *expr)
     if (expr->folded)
         return true;
     expr->folded = true;
+    if (expr->kind == EXPR_WALRUS) /* Its target stays a name, even __debug__. */
+        expr->walrus.target->folded = true;
     TRY(!unit_failed(pool->unit) && unit_enter(pool->unit) &&
         expr_visit_children(expr, fold, pool));
     unit_leave(pool->unit);

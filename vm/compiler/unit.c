@@ -7,6 +7,8 @@ enum {
     /* CPython allows three levels of tree for each of its default 1000 levels of recursion. */
     MAX_DEPTH = 3000,
     FIRST_BUCKET_COUNT = 128,
+    /* Each private name repeats it, which could make the work quadratic. */
+    MAX_MANGLED_CLASS_NAME = 1000,
 };
 
 char *unit_vformat(Unit *unit, const char *format, va_list arguments)
@@ -150,6 +152,10 @@ Name *name_mangle(Unit *unit, const Name *class_name, Name *name)
     if (!class_name || strncmp(name->text, "__", 2) != 0 ||
         strcmp(name->text + name->length - 2, "__") == 0 || strchr(name->text, '.'))
         return name;
+    if (class_name->length > MAX_MANGLED_CLASS_NAME) {
+        unit_fail(unit, PROBLEM_UNSUPPORTED, "a private name in a class whose name is so long");
+        return NULL;
+    }
     const char *owner = class_name->text + strspn(class_name->text, "_");
     return *owner ? name_from_cstring(unit, unit_format(unit, "_%s%s", owner, name->text)) : name;
 }

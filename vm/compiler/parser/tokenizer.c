@@ -507,6 +507,7 @@ bool tokenize(Unit *unit, const Source *source, TokenList *list)
     bool ok = begin_line(&t);
     while (ok && *t.now.at)
         ok = read_token(&t);
+    TRY(!unit->arena.exhausted);
     if (t.bracket_depth > 0) {
         list->unclosed = unclosed_bracket(&t);
         if (ok)

@@ -127,6 +127,7 @@ def f(): from a import *
 [j for i in x if (j := i) for j in y]
 class A: [y := 1 for x in z]
 __debug__ = 1
+(__debug__ := 1)
 f(__debug__=1)
 x = 1¶from __future__ import annotations
 from __future__ import nothing
