@@ -98,7 +98,7 @@ static Value module_dir(Vm *vm, Value self, Args args)
     if (hook != VALUE_NULL)
         return vm_call(vm, hook, NO_ARGS);
     List *listed = dict_keys(vm, names);
-    return listed && missing_attributes_add(vm, self, listed) ? from_object(listed) : VALUE_ERROR;
+    return object_or_error(listed);
 }
 
 static Value get_annotations(Vm *vm, Value self)

@@ -135,7 +135,7 @@ static Type *make_type(Vm *vm, const TypeDef *def, TypeId id)
     type->slots = def->slots;
     if (base)
         inherit_slots(&type->slots, base);
-    if (base && base->base)
+    if (base && base->layout != TYPE_OBJECT)
         type->layout = base->layout;
     else if (id != TYPE_UNKNOWN || def->size > sizeof(Object))
         type->layout = (uint8_t)id;

@@ -122,7 +122,7 @@ static Value object_dir(Vm *vm, Value self, Args args)
     if (type == VALUE_ERROR || (type != VALUE_NULL && !merge_class_names(vm, names, type)))
         return VALUE_ERROR;
     List *listed = dict_keys(vm, names);
-    return listed && missing_attributes_add(vm, self, listed) ? from_object(listed) : VALUE_ERROR;
+    return object_or_error(listed);
 }
 
 static Value object_subclasshook(Vm *vm, Value self, Args args)

@@ -159,7 +159,7 @@ static Value type_dir(Vm *vm, Value self, Args args)
 {
     Dict *names = dict_new(vm);
     List *listed = names && merge_class_names(vm, names, self) ? dict_keys(vm, names) : NULL;
-    return listed && missing_attributes_add(vm, self, listed) ? from_object(listed) : VALUE_ERROR;
+    return object_or_error(listed);
 }
 
 static Value type_mro(Vm *vm, Value self, Args args)
