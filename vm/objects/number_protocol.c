@@ -24,6 +24,12 @@ Value number_new_arguments(Vm *vm, Value self, Args args)
     return TUPLE_OF(vm, from_double(vm, number->real), from_double(vm, number->imag));
 }
 
+bool refuse_assignment(Vm *vm, Value self, Value value)
+{
+    vm_raise(vm, EXC_ATTRIBUTE_ERROR, "readonly attribute");
+    return false;
+}
+
 bool arg_format_spec(Vm *vm, Value spec)
 {
     if (spec == VALUE_NONE)

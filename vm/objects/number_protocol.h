@@ -13,10 +13,11 @@ static inline bool is_real_number(const Vm *vm, Value value)
     return has_conversion(vm, value, UNARY_FLOAT) || has_conversion(vm, value, UNARY_INDEX);
 }
 
-/* The operators that both float and complex have. */
+/* Groups of operators that come together. */
 #define FIELD_OPS \
     (OP_BIT(BINARY_ADD) | OP_BIT(BINARY_SUBTRACT) | OP_BIT(BINARY_MULTIPLY) | \
      OP_BIT(BINARY_TRUE_DIVIDE) | OP_BIT(BINARY_POWER))
+#define FLOOR_OPS (OP_BIT(BINARY_FLOOR_DIVIDE) | OP_BIT(BINARY_MODULO) | OP_BIT(BINARY_DIVMOD))
 #define SIGN_OPS (OP_BIT(UNARY_NEGATIVE) | OP_BIT(UNARY_POSITIVE) | OP_BIT(UNARY_ABS))
 
 /* Calls __index__ or __int__, which the value has, and checks the result. Gives an exact int. */
@@ -26,6 +27,8 @@ MUST_USE bool warn_of_subclass_result(Vm *vm, Value method, const char *type, Va
 
 /* Methods that several number types have alike. */
 Value number_new_arguments(Vm *vm, Value self, Args args);
+/* The `set` of a getter that CPython has as a read-only member. */
+bool refuse_assignment(Vm *vm, Value self, Value value);
 /* Checks the argument of __format__. */
 MUST_USE bool arg_format_spec(Vm *vm, Value spec);
 

@@ -21,6 +21,9 @@ static const char *plural(uint32_t count)
     return count == 1 ? "" : "s";
 }
 
+/* For "%s%s" in a message. */
+#define CALLEE(function) (function) ? (function) : "function", (function) ? "()" : ""
+
 static void signature_parse(Signature *signature, const char *text)
 {
     signature->count = 0;
@@ -60,21 +63,21 @@ static uint32_t signature_find(const Signature *signature, const Str *keyword)
 static bool check_counts(Vm *vm, const char *function, const Signature *signature,
                          uint32_t required, Args args)
 {
-    static const char wrong_count[] = "%s() takes %s %u positional argument%s (%u given)";
+    static const char wrong_count[] = "%s%s takes %s %u positional argument%s (%u given)";
     uint32_t most = signature->positional;
     uint32_t least = required < signature->positional_only ? required : signature->positional_only;
     if (args.count + args.keywords > signature->count)
-        vm_raise(vm, EXC_TYPE_ERROR, "%s() takes at most %u %sargument%s (%u given)", function,
-                 signature->count, args.count ? "" : "keyword ", plural(signature->count),
-                 args.count + args.keywords);
+        vm_raise(vm, EXC_TYPE_ERROR, "%s%s takes at most %u %sargument%s (%u given)",
+                 CALLEE(function), signature->count, args.count ? "" : "keyword ",
+                 plural(signature->count), args.count + args.keywords);
     else if (args.count > 0 && most == 0)
-        vm_raise(vm, EXC_TYPE_ERROR, "%s() takes no positional arguments", function);
+        vm_raise(vm, EXC_TYPE_ERROR, "%s%s takes no positional arguments", CALLEE(function));
     else if (args.count > most)
-        vm_raise(vm, EXC_TYPE_ERROR, wrong_count, function, required < most ? "at most" : "exactly",
-                 most, plural(most), args.count);
+        vm_raise(vm, EXC_TYPE_ERROR, wrong_count, CALLEE(function),
+                 required < most ? "at most" : "exactly", most, plural(most), args.count);
     else if (args.count < least)
-        vm_raise(vm, EXC_TYPE_ERROR, wrong_count, function, least < most ? "at least" : "exactly",
-                 least, plural(least), args.count);
+        vm_raise(vm, EXC_TYPE_ERROR, wrong_count, CALLEE(function),
+                 least < most ? "at least" : "exactly", least, plural(least), args.count);
     else
         return true;
     return false;
@@ -104,15 +107,16 @@ static bool signature_bind(Vm *vm, const char *function, const Signature *signat
     while (missing < required && out[missing] != VALUE_NULL)
         missing++;
     if (missing < required)
-        vm_raise(vm, EXC_TYPE_ERROR, "%s() missing required argument '%.*s' (pos %u)", function,
-                 signature->names[missing].length, signature->names[missing].text, missing + 1);
+        vm_raise(vm, EXC_TYPE_ERROR, "%s%s missing required argument '%.*s' (pos %u)",
+                 CALLEE(function), signature->names[missing].length, signature->names[missing].text,
+                 missing + 1);
     else if (repeated < signature->count)
-        vm_raise(vm, EXC_TYPE_ERROR, "argument for %s() given by name ('%.*s') and position (%u)",
-                 function, signature->names[repeated].length, signature->names[repeated].text,
-                 repeated + 1);
+        vm_raise(vm, EXC_TYPE_ERROR, "argument for %s%s given by name ('%.*s') and position (%u)",
+                 CALLEE(function), signature->names[repeated].length,
+                 signature->names[repeated].text, repeated + 1);
     else if (unknown != VALUE_NULL)
-        vm_raise(vm, EXC_TYPE_ERROR, "'%S' is an invalid keyword argument for %s()", unknown,
-                 function);
+        vm_raise(vm, EXC_TYPE_ERROR, "'%S' is an invalid keyword argument for %s%s%s", unknown,
+                 function ? "" : "this ", CALLEE(function));
     else
         return true;
     return false;

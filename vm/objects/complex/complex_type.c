@@ -176,12 +176,6 @@ static Value complex_imag(Vm *vm, Value self)
     return from_double(vm, as_complex(self).imag);
 }
 
-static bool refuse_assignment(Vm *vm, Value self, Value value)
-{
-    vm_raise(vm, EXC_ATTRIBUTE_ERROR, "readonly attribute");
-    return false;
-}
-
 static const MethodDef complex_methods[] = {
     { "conjugate", complex_conjugate, 0, 0 },
     { "__complex__", complex_exact, 0, 0 },

@@ -252,8 +252,7 @@ const TypeDef float_type = {
         .binary = float_binary,
         .power_modulo = float_power_slot,
         .unary = float_unary,
-        .binary_ops = FIELD_OPS | OP_BIT(BINARY_FLOOR_DIVIDE) | OP_BIT(BINARY_MODULO) |
-                      OP_BIT(BINARY_DIVMOD),
+        .binary_ops = FIELD_OPS | FLOOR_OPS,
         .unary_ops = SIGN_OPS | OP_BIT(UNARY_INT) | OP_BIT(UNARY_FLOAT),
     },
     .methods = float_methods,
