@@ -108,7 +108,7 @@ bool file_rules_enforce(const FileRules *rules)
     int ruleset = (int)syscall(SYS_landlock_create_ruleset, &governed, sizeof governed, 0);
     if (ruleset < 0)
         return false;
-    int scratch = open(".", O_PATH | O_CLOEXEC);
+    int scratch = open(".", O_RDONLY | O_CLOEXEC);
     bool ok = scratch >= 0 && add_rule(ruleset, scratch, SCRATCH_RIGHTS & governed.files);
     for (size_t i = 0; ok && i < rules->grant_count; i++)
         ok = add_rule(ruleset, rules->grants[i].fd, rules->grants[i].rights);

@@ -4,7 +4,7 @@
 #include <linux/seccomp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sandbox/os/files.h"
@@ -38,22 +38,48 @@ static int export_filter(scmp_filter_ctx context, struct sock_fprog *filter)
     return error;
 }
 
-int filter_compile(const SyscallPolicy *policy, struct sock_fprog *filter)
+typedef enum {
+    PART_WHOLE,
+    PART_ZYGOTE,
+    PART_WORKER,
+} Part;
+
+static int compile(const SyscallPolicy *policy, Part part, struct sock_fprog *filter)
 {
-    scmp_filter_ctx context = seccomp_init(policy->otherwise);
+    scmp_filter_ctx context = seccomp_init(part == PART_WORKER ? ALLOW : policy->otherwise);
     if (!context)
         return ENOSYS;
     int error = -seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, KILL);
-    for (size_t i = 0; i < policy->rule_count && !error; i++)
-        error = add_rule(context, &policy->rules[i]);
+    for (size_t i = 0; i < policy->rule_count && !error; i++) {
+        SyscallRule rule = policy->rules[i];
+        if (part == PART_ZYGOTE && rule.spares_zygote) {
+            rule.action = ALLOW;
+            /* The zygote cannot know its workers' ids. */
+            if (rule.conditions[0].datum_a == OWN_PID)
+                rule.conditions[0].op = 0;
+        }
+        if (part != PART_WORKER || rule.spares_zygote)
+            error = add_rule(context, &rule);
+    }
     if (!error)
         error = export_filter(context, filter);
     seccomp_release(context);
     return error;
 }
 
+int filters_compile(const SyscallPolicy *policy, Filters *filters)
+{
+    bool split = false;
+    for (size_t i = 0; i < policy->rule_count; i++)
+        split |= policy->rules[i].spares_zygote;
+    int error = split ? compile(policy, PART_ZYGOTE, &filters->zygote) : 0;
+    return error ? error : compile(policy, split ? PART_WORKER : PART_WHOLE, &filters->worker);
+}
+
 bool filter_load(struct sock_fprog *filter)
 {
+    if (filter->len == 0)
+        return true;
     pid_t self = 0;
     for (size_t i = 0; i < filter->len; i++) {
         struct sock_filter *step = &filter->filter[i];
@@ -62,5 +88,5 @@ bool filter_load(struct sock_fprog *filter)
             step->k = (uint32_t)self;
         }
     }
-    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, filter) == 0;
+    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, filter) == 0;
 }

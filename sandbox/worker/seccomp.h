@@ -9,7 +9,7 @@
 
 enum {
     SYSCALL_MAX_CONDITIONS = 3,
-    /* In a condition, stands for the id of the process that loads the filter. */
+    /* Stands for the worker's process id, in the one condition of a BUT_FOR_ZYGOTE row. */
     OWN_PID = 0x7fc10c4e,
 };
 
@@ -17,12 +17,15 @@ typedef struct {
     const char *name; /* a call that this architecture lacks is skipped */
     uint32_t action;
     struct scmp_arg_cmp conditions[SYSCALL_MAX_CONDITIONS]; /* all must hold */
+    bool spares_zygote; /* the row binds workers; the zygote may make such calls */
 } SyscallRule;
 
 #define ALLOW SCMP_ACT_ALLOW
 #define KILL SCMP_ACT_KILL_PROCESS
 #define FAIL(error) SCMP_ACT_ERRNO(error)
 #define PRETEND SCMP_ACT_ERRNO(0) /* do nothing, and report success */
+
+#define BUT_FOR_ZYGOTE .spares_zygote = true
 
 /* clang-format off */
 #define ARG_IS(index, value) { index, SCMP_CMP_EQ, (value), 0 }
@@ -37,9 +40,16 @@ typedef struct {
     uint32_t otherwise;
 } SyscallPolicy;
 
+/* The kernel compiles a filter each time it is loaded, which for a long one costs more than a small
+ * run. So a policy that has rows for the zygote is split: the zygote loads it with those rows as
+ * ALLOW, and each worker adds a short filter of just those rows. Otherwise `zygote` is empty. */
+typedef struct {
+    struct sock_fprog zygote, worker;
+} Filters;
+
 /* Done once, in the zygote. Returns 0 or an errno value. */
-int filter_compile(const SyscallPolicy *policy, struct sock_fprog *filter);
+int filters_compile(const SyscallPolicy *policy, Filters *filters);
 
 /* Binds this thread and all that it creates, for good. The process must have no_new_privs.
- * Writes OWN_PID's value into `filter`, so call it after the fork. */
+ * Writes OWN_PID's value into `filter`, so a worker's is loaded after the fork. */
 bool filter_load(struct sock_fprog *filter);

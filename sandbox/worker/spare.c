@@ -90,7 +90,7 @@ static ExchangeHeader *lock_down(Blueprint *blueprint, bool tell_daemon)
     if (dup2(fds.items[WORKER_FD_WAKE], WORKER_WAKE_FD) < 0)
         _exit(errno);
     close_from(WORKER_WAKE_FD + 1);
-    if (!filter_load(&blueprint->filter))
+    if (!filter_load(&blueprint->filters.worker))
         _exit(errno);
     return exchange;
 }

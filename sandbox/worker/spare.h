@@ -9,7 +9,7 @@ typedef struct {
     const EngineOps *engine;
     pid_t zygote;
     FileRules rules;
-    struct sock_fprog filter;
+    Filters filters;
 } Blueprint;
 
 /* Locks down, waits for one job and runs it. */

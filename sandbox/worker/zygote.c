@@ -260,13 +260,15 @@ int zygote_main(int argc, char **argv, const EngineOps *engine)
                     "landlock in lsm=, and a container runtime that passes its calls",
                     strerror(errno));
     EngineFacts facts = engine->warm_up(&settings, &blueprint.rules);
-    int error = filter_compile(&facts.policy, &blueprint.filter);
+    int error = filters_compile(&facts.policy, &blueprint.filters);
     if (error)
         zygote_fail("cannot build the seccomp filter: %s", strerror(error));
     if (engine->uses_files) {
         grant_configured_paths(&blueprint.rules, argv[ZYGOTE_ARG_READ_PATHS]);
         enter_scratch_root(settings.scratch_root, &blueprint.rules);
     }
+    if (!filter_load(&blueprint.filters.zygote))
+        zygote_fail("cannot load the seccomp filter: %s", strerror(errno));
     rehearse(&blueprint);
     say_hello(&facts, &blueprint.rules);
 

@@ -20,8 +20,8 @@ function(cloche_cpython_worker python is_default)
         string(APPEND target "-${version}")
     endif()
 
-    add_executable(${target} errors.c main.c overrides.c policy.c program.c shutdown.c stop.c
-                             streams.c threads.c)
+    add_executable(${target} errors.c fork.c main.c overrides.c policy.c program.c shutdown.c
+                             stop.c streams.c threads.c)
     target_include_directories(${target} SYSTEM PRIVATE "${include_dir}")
     cloche_embed(${target} support_source support.py)
     target_compile_definitions(${target} PRIVATE "PYTHON_EXECUTABLE=\"${python}\"")

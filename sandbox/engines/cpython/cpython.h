@@ -55,6 +55,12 @@ void errors_report_frame(PyFrameObject *frame, int offset, bool may_read);
 bool shutdown_install(void);
 int shutdown_finish(int exit_code);
 
+/* fork.c: makes the zygote cheap to fork. */
+
+/* Comes last: the zygote runs no Python after it. */
+bool fork_install(const ZygoteSettings *settings);
+void fork_in_child(void);
+
 /* program.c: sets the job up and runs it. */
 
 /* `support` is the namespace of support.py. */

@@ -89,14 +89,6 @@ static void grant_paths(FileRules *rules, PyObject *python_paths)
     }
 }
 
-/* Frozen objects are never visited by the collector, so workers leave their pages shared. */
-static bool freeze_heap(void)
-{
-    PyObject *gc = PyImport_ImportModule("gc");
-    (void)PyGC_Collect();
-    return gc && PyObject_CallMethod(gc, "freeze", NULL);
-}
-
 static EngineFacts warm_up(const ZygoteSettings *settings, FileRules *rules)
 {
     start_python();
@@ -115,10 +107,10 @@ static EngineFacts warm_up(const ZygoteSettings *settings, FileRules *rules)
     if (threads_were_started())
         zygote_fail("a preloaded module starts threads, which would not survive a fork");
     grant_paths(rules, paths);
-    if (!program_install(settings, support) || !freeze_heap())
+    if (!program_install(settings, support))
         fail_with_exception("set up the worker");
-    /* Once for all forks: the zygote runs no more Python. */
-    PyOS_BeforeFork();
+    if (!fork_install(settings))
+        fail_with_exception("prepare to fork");
 
     static char version[32];
     (void)snprintf(version, sizeof version, "%lu.%lu.%lu", Py_Version >> 24,
@@ -130,18 +122,13 @@ static EngineFacts warm_up(const ZygoteSettings *settings, FileRules *rules)
     };
 }
 
-static void after_fork(void)
-{
-    PyOS_AfterFork_Child(); /* which also gives `random` a fresh seed */
-}
-
 int main(int argc, char **argv)
 {
     static const EngineOps engine = {
         .uses_files = true,
         .stack_bytes = STACK_BYTES,
         .warm_up = warm_up,
-        .after_fork = after_fork,
+        .after_fork = fork_in_child,
         .run = program_run,
     };
     return zygote_main(argc, argv, &engine);

@@ -13,9 +13,12 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
+#define REFUSE FAIL(EPERM)
+
 enum {
     THREAD_FLAGS = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SYSVSEM | CLONE_SIGHAND |
                    CLONE_THREAD | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID,
+    FORK_FLAGS = CLONE_CHILD_CLEARTID | CLONE_CHILD_SETTID | SIGCHLD,
     OPEN_KIND = O_PATH | O_ACCMODE,
     FUTEX_COMMAND = 0x7F,
     SOCKET_KIND = 0xF,
@@ -56,7 +59,7 @@ static const SyscallRule rules[] = {
     { "getcwd", ALLOW }, { "chdir", ALLOW }, { "fchdir", ALLOW }, { "umask", ALLOW },
     /* Nor does it cover changes to metadata, or locks, by which runs could signal each other.
      * shutil.copy and sqlite3 make these calls in passing, so they do nothing rather than fail. */
-    { "chmod", PRETEND }, { "fchmod", PRETEND }, { "fchmodat", PRETEND },
+    { "chmod", PRETEND }, { "fchmod", PRETEND }, { "fchmodat", PRETEND, BUT_FOR_ZYGOTE },
     { "utimensat", PRETEND }, { "flock", PRETEND },
     { "fcntl", PRETEND, { ARG_IS(1, F_GETLK) } },
     { "fcntl", PRETEND, { ARG_IS(1, F_SETLK) } },
@@ -102,8 +105,8 @@ static const SyscallRule rules[] = {
     { "alarm", ALLOW }, { "setitimer", ALLOW }, { "getitimer", ALLOW },
 
     /* Signals, to itself alone. */
-    { "kill", ALLOW, { ARG_IS(0, OWN_PID) } },
-    { "tgkill", ALLOW, { ARG_IS(0, OWN_PID) } },
+    { "kill", REFUSE, { ARG_IS_NOT(0, OWN_PID) }, BUT_FOR_ZYGOTE },
+    { "tgkill", REFUSE, { ARG_IS_NOT(0, OWN_PID) }, BUT_FOR_ZYGOTE },
     { "rt_sigaction", ALLOW }, { "rt_sigprocmask", ALLOW }, { "rt_sigreturn", ALLOW },
     { "rt_sigpending", ALLOW }, { "rt_sigtimedwait", ALLOW }, { "sigaltstack", ALLOW },
     { "pause", ALLOW }, { "restart_syscall", ALLOW },
@@ -120,6 +123,16 @@ static const SyscallRule rules[] = {
     { "geteuid", ALLOW }, { "getgid", ALLOW }, { "getegid", ALLOW },
     { "uname", ALLOW }, { "sysinfo", ALLOW }, { "getrandom", ALLOW },
 
+    /* What it takes to make a worker and lock it down, and to reap it. */
+    { "clone", REFUSE, { ARG_IS(0, FORK_FLAGS) }, BUT_FOR_ZYGOTE },
+    { "prctl", REFUSE, { ARG_IS(0, PR_SET_PDEATHSIG) }, BUT_FOR_ZYGOTE },
+    { "memfd_create", REFUSE, BUT_FOR_ZYGOTE }, { "eventfd2", REFUSE, BUT_FOR_ZYGOTE },
+    { "landlock_create_ruleset", REFUSE, BUT_FOR_ZYGOTE },
+    { "landlock_add_rule", REFUSE, BUT_FOR_ZYGOTE },
+    { "landlock_restrict_self", REFUSE, BUT_FOR_ZYGOTE },
+    { "sendmsg", REFUSE, BUT_FOR_ZYGOTE }, { "seccomp", REFUSE, BUT_FOR_ZYGOTE },
+    { "signalfd4", REFUSE, BUT_FOR_ZYGOTE }, { "waitid", REFUSE, BUT_FOR_ZYGOTE },
+
     /* No Python function makes these, so whoever does is no ordinary program. */
     { "ptrace", KILL }, { "process_vm_readv", KILL }, { "process_vm_writev", KILL },
     { "mount", KILL }, { "pivot_root", KILL }, { "bpf", KILL }, { "perf_event_open", KILL },
@@ -133,5 +146,5 @@ static const SyscallRule rules[] = {
 SyscallPolicy cpython_policy(int landlock_abi)
 {
     size_t count = sizeof rules / sizeof *rules - (landlock_abi < LANDLOCK_ABI_TRUNCATE);
-    return (SyscallPolicy){ rules, count, FAIL(EPERM) };
+    return (SyscallPolicy){ rules, count, REFUSE };
 }

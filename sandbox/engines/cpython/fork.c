@@ -1,0 +1,64 @@
+/* sandbox/engines/cpython/fork.c - makes the zygote cheap to fork.
+ * A small run's cost is mostly page faults: each page of the zygote's that it writes is copied. */
+#include "sandbox/engines/cpython/cpython.h"
+
+#include <malloc.h>
+
+enum {
+    LARGEST_SMALL_OBJECT = 512, /* Python's own allocator serves sizes up to this */
+    OBJECT_ALIGNMENT = 16,
+    /* Blocks in ascending order over this many bytes show that there are no holes left. */
+    FRESH_RUN_BYTES = 1024,
+    MOST_BYTES_A_SIZE = 1 << 18,
+};
+
+static bool needs_fork_hooks;
+static PyObject *reseed_random;
+
+/* A worker's objects would go into the holes in the zygote's heap, dirtying a page for each few.
+ * So fill the holes, for each size until the allocator has none left. */
+static void fill_holes(void)
+{
+    for (size_t size = OBJECT_ALIGNMENT; size <= LARGEST_SMALL_OBJECT; size += OBJECT_ALIGNMENT) {
+        uintptr_t last = 0;
+        for (size_t run = 0, taken = 0; run <= FRESH_RUN_BYTES && taken < MOST_BYTES_A_SIZE;
+             taken += size) {
+            uintptr_t block = (uintptr_t)PyObject_Malloc(size);
+            run = block == last + size ? run + size : 0;
+            last = block;
+        }
+    }
+}
+
+bool fork_install(const ZygoteSettings *settings)
+{
+    /* Python's after-fork work repairs what other threads held, and calls modules' hooks. There
+     * are no other threads, and of the common modules only `random` has a hook. */
+    needs_fork_hooks = settings->preload[0] != '\0';
+    PyObject *random = PyImport_ImportModule("random");
+    PyObject *shared = random ? PyObject_GetAttrString(random, "_inst") : NULL;
+    PyObject *method =
+        shared ? PyObject_GetAttrString((PyObject *)Py_TYPE(shared)->tp_base, "seed") : NULL;
+    reseed_random = method ? PyObject_CallMethod(method, "__get__", "O", shared) : NULL;
+
+    /* Frozen objects are never visited by the collector, so workers leave their pages shared. */
+    PyObject *gc = reseed_random ? PyImport_ImportModule("gc") : NULL;
+    if (!gc)
+        return false;
+    (void)PyGC_Collect();
+    if (!PyObject_CallMethod(gc, "freeze", NULL))
+        return false;
+    fill_holes();
+    (void)malloc_trim(0);
+    if (needs_fork_hooks)
+        PyOS_BeforeFork(); /* once for all forks */
+    return true;
+}
+
+void fork_in_child(void)
+{
+    if (needs_fork_hooks)
+        PyOS_AfterFork_Child();
+    else if (!PyObject_CallNoArgs(reseed_random))
+        zygote_fail("a worker could not seed `random`");
+}
