@@ -134,16 +134,18 @@ static void issue_warnings(Compilation *c)
 {
     Vm *vm = c->program.pool.vm;
     Unit *unit = &c->unit;
-    if (unit->arena.exhausted || unit->problem.kind >= PROBLEM_MEMORY)
+    if (unit->arena.exhausted || unit->problem.kind >= PROBLEM_MEMORY ||
+        (c->request->flags & CODE_LIBRARY))
         return;
     for (uint32_t i = 0; i < unit->warnings.count; i++) {
         SyntaxWarning warning = unit->warnings.items[i];
         Value message = str_from_c(vm, warning.message);
+        TypeId category = warning.is_deprecation ? EXC_DEPRECATION_WARNING : EXC_SYNTAX_WARNING;
         if (message != VALUE_ERROR &&
-            vm_warn_at(vm, EXC_SYNTAX_WARNING, message, c->request->filename, warning.span.line))
+            vm_warn_at(vm, category, message, c->request->filename, warning.span.line))
             continue;
         unit->problem = (Problem){ 0 };
-        if (error_catch(vm, EXC_SYNTAX_WARNING))
+        if (error_catch(vm, category))
             unit_syntax_error(unit, warning.span, "%s", warning.message);
         else
             unit_fail(unit, PROBLEM_RAISED, NULL);

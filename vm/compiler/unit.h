@@ -67,6 +67,7 @@ typedef struct {
 typedef struct {
     const char *message;
     SourceSpan span;
+    bool is_deprecation; /* Which the default filters hide. */
 } SyntaxWarning;
 
 typedef struct {

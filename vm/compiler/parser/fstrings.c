@@ -75,7 +75,7 @@ static bool scan_text(Scanner *s, int nesting, StringBuilder *builder)
         if (nesting == 0 && !doubled && next_is(s, '}'))
             return reject(s, "f-string: single '}' is not allowed");
         Text text = { start, (size_t)(s->at - start) + doubled };
-        TRY(decode_str(s->parser, text, s->raw, &builder->pending));
+        TRY(decode_str(s->parser, s->token, text, s->raw, &builder->pending));
         if (!doubled)
             return true;
         s->at += 2;

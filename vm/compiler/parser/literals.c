@@ -65,6 +65,7 @@ typedef struct {
     const char *backslash; /* Of the escape being read. */
     bool is_bytes;
     ByteVector *out;
+    const Token *token; /* NULL after its one warning. */
 } Decoder;
 
 static bool emit(Decoder *d, uint32_t code)
@@ -101,6 +102,19 @@ static bool reject_escape(const Decoder *d, const char *reason)
                       first, reported_position(d, d->at) - 1, reason);
 }
 
+/* About the escape that ends at `end`. */
+static bool deprecate_escape(Decoder *d, const char *kind, const char *end)
+{
+    Unit *unit = d->parser->unit;
+    if (!d->token || d->parser->explaining || (end[-1] & 0x80))
+        return true;
+    TRY(unit_warn(unit, d->token->span, "invalid %sescape sequence '%.*s'", kind,
+                  (int)(end - d->backslash), d->backslash));
+    VECTOR_LAST(unit->warnings).is_deprecation = true;
+    d->token = NULL;
+    return true;
+}
+
 static bool read_hex_escape(Decoder *d, int digits, const char *if_truncated)
 {
     uint32_t code = 0;
@@ -117,7 +131,7 @@ static bool read_octal_escape(Decoder *d)
     uint32_t code = 0;
     for (int i = 0; i < 3 && d->at < d->end && *d->at >= '0' && *d->at <= '7'; i++)
         code = code * 8 + (uint32_t)(*d->at++ - '0');
-    return emit(d, code);
+    return (code <= UINT8_MAX || deprecate_escape(d, "octal ", d->at)) && emit(d, code);
 }
 
 static bool read_named_escape(Decoder *d)
@@ -145,8 +159,8 @@ static bool read_escape(Decoder *d)
 {
     static const char letters[] = "\\'\"abfnrtv";
     static const char meanings[] = "\\'\"\a\b\f\n\r\t\v";
-    if (d->at == d->end)
-        return emit(d, '\\');
+    if (d->at == d->end) /* Before the brace of an f-string's field. */
+        return deprecate_escape(d, "", d->at + 1) && emit(d, '\\');
     if (*d->at >= '0' && *d->at <= '7')
         return read_octal_escape(d);
     char c = *d->at++;
@@ -163,13 +177,13 @@ static bool read_escape(Decoder *d)
         return read_hex_escape(d, 8, "truncated \\UXXXXXXXX escape");
     if (c == 'N' && !d->is_bytes)
         return read_named_escape(d);
-    d->at--;
-    return emit(d, '\\');
+    return deprecate_escape(d, "", d->at--) && emit(d, '\\');
 }
 
-static bool decode(Parser *p, Text text, bool raw, bool is_bytes, ByteVector *out)
+static bool decode(Parser *p, const Token *token, Text text, bool raw, bool is_bytes,
+                   ByteVector *out)
 {
-    Decoder d = { p, text.bytes, text.bytes, text.bytes + text.length, NULL, is_bytes, out };
+    Decoder d = { p, text.bytes, text.bytes, text.bytes + text.length, NULL, is_bytes, out, token };
     TRY(VECTOR_RESERVE(p->arena, out, text.length));
     for (;;) {
         d.backslash = raw ? NULL : memchr(d.at, '\\', (size_t)(d.end - d.at));
@@ -182,9 +196,9 @@ static bool decode(Parser *p, Text text, bool raw, bool is_bytes, ByteVector *ou
     }
 }
 
-bool decode_str(Parser *p, Text text, bool raw, ByteVector *out)
+bool decode_str(Parser *p, const Token *token, Text text, bool raw, ByteVector *out)
 {
-    return decode(p, text, raw, false, out);
+    return decode(p, token, text, raw, false, out);
 }
 
 /* ---- Adjacent strings ---- */
@@ -238,7 +252,7 @@ Expr *parse_strings(Parser *p)
             return error_here(p, "cannot mix bytes and nonbytes literals");
         is_formatted = is_formatted || string.is_formatted;
         TRY(string.is_formatted ? parse_fstring(p, token, body, string.raw, &builder)
-                                : decode(p, body, string.raw, is_bytes, &builder.pending));
+                                : decode(p, token, body, string.raw, is_bytes, &builder.pending));
     }
     if (is_formatted)
         return finish_fstring(p, &builder);

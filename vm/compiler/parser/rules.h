@@ -134,7 +134,7 @@ bool parse_parameters(Parser *p, FunctionNode *function, TokenKind closer);
 /* literals.c, fstrings.c */
 Expr *parse_number(Parser *p);
 Expr *parse_strings(Parser *p);
-bool decode_str(Parser *p, Text text, bool raw, ByteVector *out);
+bool decode_str(Parser *p, const Token *token, Text text, bool raw, ByteVector *out);
 
 /* Collects adjacent string literals. */
 typedef struct {

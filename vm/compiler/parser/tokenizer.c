@@ -270,7 +270,10 @@ static bool end_number(Tokenizer *t, const char *kind)
                    (at[0] == 'i' && (at[1] == 'f' || at[1] == 'n' || at[1] == 's'));
     if (!keyword && may_continue_name(*at))
         return reject(t, at, "invalid %s literal", kind);
-    return add_token(t, TOKEN_NUMBER);
+    int32_t last = column_of(t, t->now) - 1;
+    SourceSpan span = { t->now.line, last, t->now.line, last };
+    return (!keyword || unit_warn(t->unit, span, "invalid %s literal", kind)) &&
+           add_token(t, TOKEN_NUMBER);
 }
 
 static bool read_prefixed_integer(Tokenizer *t, int base, const char *kind)

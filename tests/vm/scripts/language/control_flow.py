@@ -43,7 +43,7 @@ for form in forms:
 
 nan = float("nan")
 print([1 if not nan < 1 else 0, 1 if nan >= 1 else 0, 1 if not nan == nan else 0])
-print(1 in [1, 2] in [[1, 2]], 3 not in {1, 2}, not 1 is None, None is not None)
+print(1 in [1, 2] in [[1, 2]], 3 not in {1, 2}, not nan is None, None is not None)
 
 
 def search(limit, wanted):

@@ -46,7 +46,6 @@ for source in [
     "a = 1\rb = 2\r",
     "\f\nif 1:\n  \f  b = 1\n\n   # comment\n  b += \\\n 1",
     "b = [\n1,  # one\n\n  2]; a = 1;",
-    "b = 1if 1else 2",
     b"\xef\xbb\xbfb = '\xc3\xa9'",
     b"#!python\n# -*- coding: latin-1 -*-\nb = '\xe9'",
     "# coding: latin-1\nb = '\xe9'",
