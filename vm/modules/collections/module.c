@@ -1,5 +1,6 @@
 /* The collections module. The parts written in Python are loaded when they are first asked for. */
 #include "modules/collections/collections.h"
+#include "objects/classes.h"
 #include "objects/dict/table.h"
 
 static const struct {
@@ -11,7 +12,7 @@ static const struct {
     { "OrderedDict", NULL },
     { "UserDict", "_user_containers" },
     { "UserList", "_user_containers" },
-    { "UserString", "_user_string" },
+    { "UserString", "_user_containers" },
     { "defaultdict", NULL },
     { "deque", NULL },
     { "namedtuple", "_namedtuple" },
@@ -19,9 +20,7 @@ static const struct {
 
 Value reduce_container(Vm *vm, Value self, Value arguments, bool has_state)
 {
-    Value state = has_state && arguments != VALUE_ERROR
-                      ? vm_call_method_c(vm, self, "__getstate__", NO_ARGS)
-                      : VALUE_NONE;
+    Value state = has_state && arguments != VALUE_ERROR ? object_state(vm, self) : VALUE_NONE;
     if (arguments == VALUE_ERROR || state == VALUE_ERROR)
         return VALUE_ERROR;
     Value type = from_object(type_of(vm, self));

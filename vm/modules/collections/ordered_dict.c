@@ -1,5 +1,6 @@
 /* OrderedDict. The order is the dict's own, whose entries can be moved to either end. */
 #include "modules/collections/collections.h"
+#include "objects/classes.h"
 #include "objects/dict/dict.h"
 #include "objects/dict/views.h"
 #include "objects/iterators.h"
@@ -340,4 +341,5 @@ const TypeDef ordered_dict_type = {
         .inplace_ops = OP_BIT(BINARY_OR),
     },
     .methods = methods,
+    .getters = (const GetterDef[]){ DICT_GETTER, { 0 } },
 };

@@ -1,6 +1,7 @@
 /* The wrapper that lru_cache makes. A miss is handed back to the interpreter, so that memoised
  * recursion uses no C stack. */
 #include "modules/functools/functools.h"
+#include "objects/classes.h"
 #include "objects/dict/table.h"
 
 enum {
@@ -202,4 +203,5 @@ const TypeDef lru_cache_type = {
         .descriptor_get = cache_bind,
     },
     .methods = methods,
+    .getters = (const GetterDef[]){ DICT_GETTER, { 0 } },
 };

@@ -1,4 +1,5 @@
 #include "modules/functools/functools.h"
+#include "objects/classes.h"
 #include "objects/dict/table.h"
 
 enum {
@@ -141,6 +142,7 @@ static const GetterDef getters[] = {
     { "func", .offset = offsetof(Partial, function) },
     { "args", .offset = offsetof(Partial, arguments) },
     { "keywords", .offset = offsetof(Partial, keywords) },
+    DICT_GETTER,
     { 0 },
 };
 

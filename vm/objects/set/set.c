@@ -1,4 +1,5 @@
 /* The slots and methods of set and frozenset, and their iterator. */
+#include "objects/classes.h"
 #include "objects/iterators.h"
 #include "objects/set/algebra.h"
 
@@ -247,8 +248,7 @@ static Value set_reduce(Vm *vm, Value self, Args args)
     Value arguments = TUPLE_OF(vm, object_or_error(list_from_iterable(vm, self)));
     if (arguments == VALUE_ERROR)
         return VALUE_ERROR;
-    return TUPLE_OF(vm, from_object(type_of(vm, self)), arguments,
-                    vm_call_method_c(vm, self, "__getstate__", NO_ARGS));
+    return TUPLE_OF(vm, from_object(type_of(vm, self)), arguments, object_state(vm, self));
 }
 
 static Value set_sizeof(Vm *vm, Value self, Args args)
