@@ -233,8 +233,8 @@ static bool begin_line(Tokenizer *t)
         TRY(measure_indent(t, &indent));
         if (*t->now.at == '\0') {
             /* The last tokens lie at the end of the last line. */
-            if (t->source->length > 0)
-                t->now.line_start = source_line(t->source, --t->now.line).bytes;
+            if (--t->now.line > 0)
+                t->now.line_start = source_line(t->source, t->now.line).bytes;
             return change_indent(t, (Indent){ 0 });
         }
         bool is_unended =

@@ -220,7 +220,7 @@ static bool check_star_classes(Vm *vm, Value classes)
     for (int64_t i = 0; i < (is_tuple(classes) ? as_tuple(classes)->length : 1); i++) {
         if (type_is_subtype(as_type(items[i]), vm->types[EXC_BASE_EXCEPTION_GROUP])) {
             vm_raise(vm, EXC_TYPE_ERROR,
-                     "catching ExceptionGroups with except* is not allowed. Use except instead.");
+                     "catching ExceptionGroup with except* is not allowed. Use except instead.");
             return false;
         }
     }

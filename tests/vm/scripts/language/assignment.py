@@ -17,7 +17,6 @@ def swaps(a, b, c):
     a, b = b, a
     a, b, c = c, a, b
     a, b = b, a + b
-    a, a = 1, a
     b, c = c + 1, b
     (a, b), c = (c, a), b
     return a, b, c
