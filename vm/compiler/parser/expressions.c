@@ -234,8 +234,12 @@ Expr *parse_expression(Parser *p)
         return descend(p, parse_lambda);
     uint32_t position = p->position;
     const Token *start = current(p);
-    Expr *expr = TRY(parse_disjunction(p));
-    if (p->explaining)
+    bool explaining = p->explaining;
+    p->explaining = explaining && start != p->read_quietly;
+    Expr *expr = parse_disjunction(p);
+    p->explaining = explaining;
+    TRY(expr);
+    if (explaining)
         explain_after_operand(p, position, expr);
     if (peek(p) != TOKEN_IF)
         return expr;

@@ -28,6 +28,7 @@ static void explain_missing_comma(Parser *p, const Token *first, const Expr *ope
     if (first->kind == TOKEN_NAME &&
         (first[1].kind == TOKEN_STRING || looks_like_soft_keyword(first->name)))
         return;
+    p->read_quietly = current(p);
     p->explaining = false;
     const Expr *next = parse_expression(p);
     p->explaining = true;

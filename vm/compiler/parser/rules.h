@@ -17,6 +17,7 @@ typedef struct {
     uint32_t position;
     uint32_t furthest;
     bool explaining;
+    const Token *read_quietly; /* An operand that CPython would not look into again for mistakes. */
     int64_t fuel; /* Looks at a token that remain. Bounds the backtracking of explanations. */
 } Parser;
 
