@@ -71,7 +71,23 @@ static Value import_from_library(Vm *vm, Value self, Args args)
     return name ? library_module(vm, name) : VALUE_ERROR;
 }
 
+/* is_library_function(function or code) */
+static Value is_library_function(Vm *vm, Value self, Args args)
+{
+    Value code = args.items[0];
+    if (is_exact(code, TYPE_FUNCTION))
+        code = from_object(as_function(code)->code);
+    return from_bool(is_exact(code, TYPE_CODE) && (as_code(code)->flags & CODE_LIBRARY));
+}
+
+static Value has_unknown_docstring(Vm *vm, Value self, Args args)
+{
+    return bool_or_error(docstring_is_unknown(vm, args.items[0]));
+}
+
 static const MethodDef functions[] = {
+    { "is_library_function", is_library_function, 1, 1 },
+    { "has_unknown_docstring", has_unknown_docstring, 1, 1 },
     { "library_module", import_from_library, 1, 1 },
     { "set_pattern_flags", set_pattern_flags, 2, 2 },
     { "pattern_flags", pattern_flags, 1, 1 },

@@ -62,6 +62,12 @@ MUST_USE bool add_slot_wrappers(Vm *vm, Type *type);
 Type *slot_wrapper_owner(const Vm *vm, Value found, NameId name);
 bool is_builtin_new(Value found);
 
+/* docstring.c */
+/* Stands in a namespace for a docstring that this VM does not have. */
+MUST_USE Value unknown_docstring_new(Vm *vm);
+/* Whether a program that read value.__doc__ would be stopped. */
+MUST_USE int docstring_is_unknown(Vm *vm, Value value);
+
 /* descriptors.c */
 extern const TypeDef getset_type, classmethod_descriptor_type;
 MUST_USE Value getter_new(Vm *vm, Type *owner, const GetterDef *def);

@@ -1,52 +1,5 @@
 /* Fills the namespace of a built-in type from its TypeDef. */
 #include "objects/class/internal.h"
-#include "runtime/frame.h"
-
-/* Set while find_docstring is asking. */
-static bool *passing_docstring(Vm *vm)
-{
-    static const char key;
-    return vm_state(vm, &key, CELL_BYTES, sizeof(bool));
-}
-
-Value builtin_docstring(Vm *vm, Value self)
-{
-    const bool *passing = passing_docstring(vm);
-    if (!passing)
-        return VALUE_ERROR;
-    if (*passing || (vm->frame && (frame_code(vm->frame)->flags & CODE_LIBRARY)))
-        return VALUE_NONE;
-    return vm_unsupported(vm, "the docstring of a built-in");
-}
-
-Value find_docstring(Vm *vm, Value value)
-{
-    bool *passing = passing_docstring(vm);
-    if (!passing)
-        return VALUE_ERROR;
-    bool before = *passing;
-    *passing = true;
-    Value doc = find_attr(vm, value, NAME(vm, __doc__));
-    *passing = before;
-    return doc;
-}
-
-static Value absent_doc_get(Vm *vm, Value self, Value instance, Value owner)
-{
-    return builtin_docstring(vm, self);
-}
-
-static Value absent_doc_repr(Vm *vm, Value self)
-{
-    return vm_unsupported(vm, "the docstring of a built-in");
-}
-
-/* Stands where a type's docstring would. An instance's own __doc__ hides it. */
-static const TypeDef absent_doc_type = {
-    .name = "docstring",
-    .size = sizeof(Object),
-    .slots = { .repr = absent_doc_repr, .descriptor_get = absent_doc_get },
-};
 
 static bool add_methods(Vm *vm, Type *type, const MethodDef *methods)
 {
@@ -89,8 +42,7 @@ bool type_populate_builtin(Vm *vm, Type *type)
         if (!dict_set_c(vm, type->dict, getter->name, getter_new(vm, type, getter)))
             return false;
     if (!dict_find_name(type->dict, NAME(vm, __doc__))) {
-        Value doc = def->doc ? str_from_c(vm, def->doc)
-                             : object_or_error(object_from_def(vm, &absent_doc_type));
+        Value doc = def->doc ? str_from_c(vm, def->doc) : unknown_docstring_new(vm);
         if (!dict_set_c(vm, type->dict, "__doc__", doc))
             return false;
     }

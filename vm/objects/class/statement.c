@@ -70,6 +70,19 @@ static Value check_class_cell(Vm *vm, Value cell, Value name, Value made)
                     as_cell(cell)->value, name, made);
 }
 
+/* A library class's docstring is not CPython's, so programs must not see it. */
+static bool withhold_docstring(Vm *vm, Value names)
+{
+    if (!is_dict(names))
+        return true;
+    Value doc = dict_get_name(as_dict(names), NAME(vm, __doc__));
+    Value slots = dict_get_name(as_dict(names), NAME(vm, __slots__));
+    int is_member = slots == VALUE_NULL ? 0 : value_contains(vm, slots, NAME(vm, __doc__));
+    if (is_member != 0 || (doc != VALUE_NULL && !is_str(doc)))
+        return is_member >= 0;
+    return dict_set_c(vm, as_dict(names), "__doc__", unknown_docstring_new(vm));
+}
+
 Value build_class(Vm *vm, Value self, Args args)
 {
     if (args.count < 2)
@@ -95,6 +108,8 @@ Value build_class(Vm *vm, Value self, Args args)
     if (cell == VALUE_ERROR ||
         (bases != written &&
          !value_set_item(vm, names, NAME(vm, __orig_bases__), from_object(written))))
+        return VALUE_ERROR;
+    if ((body->code->flags & CODE_LIBRARY) && !withhold_docstring(vm, names))
         return VALUE_ERROR;
     Value made =
         call_with_keywords(vm, meta, TUPLE_OF(vm, name, from_object(bases), names), keywords);
