@@ -17,6 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_subdirectory(config)
 add_subdirectory(sandbox)
 add_subdirectory(server)
+add_subdirectory(bench/service)
 
 if(BUILD_TESTING)
     add_subdirectory(tests/http)

@@ -16,8 +16,7 @@ add_library(cloche_worker STATIC ${both_sides}
     worker/output.c worker/report.c worker/seccomp.c worker/spare.c worker/zygote.c)
 target_include_directories(cloche_worker PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cloche_worker PUBLIC PkgConfig::SECCOMP)
-target_compile_options(cloche_worker PUBLIC -fno-sanitize=all)
-target_link_options(cloche_worker PUBLIC -fno-sanitize=all)
+target_compile_options(cloche_worker PRIVATE -fno-sanitize=all)
 
 function(cloche_worker_executable target)
     add_dependencies(cloche_sandbox_workers ${target})

@@ -37,6 +37,24 @@ const char *job_filename(const Job *job)
     return job->filename ? job->filename : JOB_DEFAULT_FILENAME;
 }
 
+static void add_job_file(ScratchSize *size, const char *name, Bytes content)
+{
+    size->bytes += content.size;
+    for (; name; name = strchr(name + 1, '/'))
+        size->entries++;
+}
+
+ScratchSize job_scratch_size(const Job *job)
+{
+    ScratchSize size = { 0 };
+    add_job_file(&size, job_filename(job), job->code);
+    if (job->harness.size)
+        add_job_file(&size, JOB_HARNESS_FILENAME, job->harness);
+    for (size_t i = 0; i < job->file_count; i++)
+        add_job_file(&size, job->files[i].name, job->files[i].content);
+    return size;
+}
+
 const char *job_file_name_problem(const char *name)
 {
     if (name[0] == '\0')

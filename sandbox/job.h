@@ -55,6 +55,13 @@ bool engine_parse(const char *name, Engine *engine);
 
 const char *job_filename(const Job *job);
 
+typedef struct {
+    uint64_t bytes, entries;
+} ScratchSize;
+
+/* What the job's own files take up in its folder, at most. */
+ScratchSize job_scratch_size(const Job *job);
+
 /* NULL if `name` can name a file inside a run's folder. Otherwise why not, as a static phrase
  * that follows the name: "must not contain '..'". */
 const char *job_file_name_problem(const char *name);

@@ -22,7 +22,7 @@ static void set_allowances(Attempt *attempt)
 {
     const PoolOptions *options = &attempt->settings->options;
     const Limits *limits = &attempt->job->limits;
-    attempt->scratch_allowance = scratch_size_of_job(attempt->job);
+    attempt->scratch_allowance = job_scratch_size(attempt->job);
     uint64_t exchange_kb = attempt->scratch_allowance.bytes / 1024 + limits->output_kb;
     attempt->scratch_allowance.bytes += options->scratch_mb * MEGABYTE;
     attempt->scratch_allowance.entries += options->scratch_files;

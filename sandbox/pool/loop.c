@@ -79,15 +79,22 @@ static void wait_for_worker(Pool *pool, Run *run)
     scheduler_set_asleep(&pool->scheduler, &run->ticket, false);
 }
 
-/* CPython also has the last word on a program that native could not compile. */
+/* Why CPython should have the job after this result from native; empty if it should not. It has
+ * the last word on a syntax error, and a crash is our fault and not the program's. */
+static Bytes reason_to_fall_back(const RunResult *result)
+{
+    if (result->status == RUN_UNSUPPORTED)
+        return result->error->message.size ? result->error->message : bytes_of("unsupported");
+    if (result->status == RUN_SYNTAX_ERROR)
+        return bytes_of("syntax error");
+    return bytes_of(result->signal && result->signal != SIGKILL ? "the native VM crashed" : "");
+}
+
 static bool falls_back(Run *run)
 {
-    const RunResult *result = run->result;
-    if (!run->fallback || (result->status != RUN_UNSUPPORTED && result->status != RUN_SYNTAX_ERROR))
+    Bytes reason = reason_to_fall_back(run->result);
+    if (!run->fallback || reason.size == 0)
         return false;
-    Bytes reason = result->status == RUN_SYNTAX_ERROR ? bytes_of("syntax error")
-                   : result->error->message.size      ? result->error->message
-                                                      : bytes_of("unsupported");
     (void)snprintf(run->fallback_reason, sizeof run->fallback_reason, "%.*s", (int)reason.size,
                    reason.data);
     run->nursery = run->fallback;

@@ -35,24 +35,6 @@ void act_as_daemon(const WorkerUser *user)
     }
 }
 
-static void add_job_file(ScratchSize *size, const char *name, Bytes content)
-{
-    size->bytes += content.size;
-    for (; name; name = strchr(name + 1, '/'))
-        size->entries++;
-}
-
-ScratchSize scratch_size_of_job(const Job *job)
-{
-    ScratchSize size = { 0 };
-    add_job_file(&size, job_filename(job), job->code);
-    if (job->harness.size)
-        add_job_file(&size, JOB_HARNESS_FILENAME, job->harness);
-    for (size_t i = 0; i < job->file_count; i++)
-        add_job_file(&size, job->files[i].name, job->files[i].content);
-    return size;
-}
-
 typedef struct {
     ScratchSize size, most;
     dev_t device;

@@ -11,16 +11,9 @@ typedef struct {
     bool differs; /* from the daemon's own */
 } WorkerUser;
 
-typedef struct {
-    uint64_t bytes, entries;
-} ScratchSize;
-
 /* Changes the calling thread's rights over files. */
 void act_as_worker(const WorkerUser *user);
 void act_as_daemon(const WorkerUser *user);
-
-/* What a job's own files will take up. */
-ScratchSize scratch_size_of_job(const Job *job);
 
 /* Adds up the folder, and the deleted files that the process `pid` keeps alive. Stops counting
  * once past `most`. False if something could not be examined. */

@@ -28,6 +28,8 @@ function(cloche_cpython_worker python is_default)
     # Extension modules find Python's functions, and our write() and pthread_create(), in here.
     set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
     target_link_libraries(${target} PRIVATE cloche_worker ${facts} ${CMAKE_DL_LIBS})
+    target_compile_options(${target} PRIVATE -fno-sanitize=all)
+    target_link_options(${target} PRIVATE -fno-sanitize=all)
     cloche_worker_executable(${target})
 endfunction()
 

@@ -83,11 +83,8 @@ static bool cap_resource(int resource, uint64_t most)
 /* Backstops: the watchdog acts long before the second or the third is reached. */
 static bool cap_resources(const Job *job)
 {
-    uint64_t largest_file = job->code.size;
-    for (size_t i = 0; i < job->file_count; i++)
-        if (largest_file < job->files[i].content.size)
-            largest_file = job->files[i].content.size;
-    return cap_resource(RLIMIT_FSIZE, largest_file + program.settings->scratch_mb * MEGABYTE) &&
+    uint64_t scratch_bytes = job_scratch_size(job).bytes + program.settings->scratch_mb * MEGABYTE;
+    return cap_resource(RLIMIT_FSIZE, scratch_bytes) &&
            cap_resource(RLIMIT_CPU, job->limits.cpu_ms / 1000 + CPU_SLACK_SECONDS) &&
            cap_resource(RLIMIT_AS, program.address_space + 2 * MEGABYTE * job->limits.memory_mb +
                                        ADDRESS_SPACE_SLACK);

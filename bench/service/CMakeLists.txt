@@ -1,0 +1,6 @@
+pkg_check_modules(MICROHTTPD REQUIRED QUIET IMPORTED_TARGET libmicrohttpd)
+
+add_executable(bench-floor floor.c)
+target_link_libraries(bench-floor PRIVATE cloche_worker PkgConfig::MICROHTTPD)
+target_compile_options(bench-floor PRIVATE -fno-sanitize=all)
+target_link_options(bench-floor PRIVATE -fno-sanitize=all)
