@@ -193,10 +193,17 @@ static Set *refill(Vm *vm, const Set *set)
     return copy;
 }
 
-static bool is_identifier_of_unit(const Unit *unit, Value value)
+/* Whether CPython would have interned another copy of this string already. That is so for the names
+ * in the source, and for these letters at start-up. The longer names that it interns at start-up
+ * are not known here. */
+static bool was_interned(const Unit *unit, Value value)
 {
-    return is_str(value) && str_is_ascii(as_str(value)) && as_str(value)->length > 1 &&
-           name_find(unit, as_str(value)->data, (size_t)as_str(value)->length);
+    static const char letters[] = "BCLST_abcdefhiklmnopqrstvwxy";
+    TRY(is_str(value) && str_is_ascii(as_str(value)));
+    const Str *string = as_str(value);
+    if (string->length == 1)
+        return memchr(letters, (int)str_at(string, 0), strlen(letters));
+    return string->length > 0 && name_find(unit, string->data, (size_t)string->length);
 }
 
 /* Colliding items change places each time that a set is refilled, and programs print sets. CPython
@@ -204,14 +211,14 @@ static bool is_identifier_of_unit(const Unit *unit, Value value)
 static Set *new_frozenset(const ConstantPool *pool, ExprList items)
 {
     Set *set = TRY(set_new(pool->vm, TYPE_FROZENSET));
-    bool holds_identifier = false;
+    bool holds_interned = false;
     for (uint32_t i = 0; i < items.count; i++) {
         Value item = items.items[i]->constant.value;
         TRY(set_add(pool->vm, set, item));
-        holds_identifier = holds_identifier || is_identifier_of_unit(pool->unit, item);
+        holds_interned = holds_interned || was_interned(pool->unit, item);
     }
     set = TRY(refill(pool->vm, set));
-    return holds_identifier ? refill(pool->vm, set) : set;
+    return holds_interned ? refill(pool->vm, set) : set;
 }
 
 Value constant_frozenset_of(ConstantPool *pool, ExprList items)

@@ -48,6 +48,19 @@ static bool survives_storage(Vm *vm, const Code *code)
     return same;
 }
 
+/* The verifier must notice an operand that is out of range. */
+static bool damage_is_noticed(Vm *vm, const Code *code)
+{
+    Code damaged = *code;
+    InstructionList list;
+    if (!code_decode(vm, code, &list))
+        return false;
+    list.items[list.count - 1] =
+        (Instruction){ .opcode = OP_RETURN, .a = code->register_count, .handler = NO_HANDLER };
+    return code_assemble(vm, &list, &damaged) && !code_verify(vm, &damaged) &&
+           error_catch(vm, EXC_SYSTEM_ERROR);
+}
+
 static bool print_text(Vm *vm, Value text)
 {
     const char *utf8 = text == VALUE_ERROR ? NULL : str_to_utf8(vm, text, NULL);
@@ -64,10 +77,12 @@ static bool check_source(Vm *vm, void *context)
     if (check->refused)
         return true;
     if (code && (!check->lists || print_text(vm, code_listing(vm, code))) &&
-        verify_nested(vm, code) && survives_storage(vm, code))
+        verify_nested(vm, code) && survives_storage(vm, code) && damage_is_noticed(vm, code))
         return true;
     Value error = error_take(vm);
-    return error != VALUE_NULL && print_text(vm, value_repr(vm, error)) && false;
+    if (error != VALUE_NULL)
+        print_text(vm, value_repr(vm, error));
+    return false;
 }
 
 static bool check_file(Check *check)

@@ -1,0 +1,42 @@
+"""Runs check-bytecode on the VM's own Python files, and on the corpus if it is beside the checkout.
+
+Usage: check_all.py CHECK_BYTECODE
+"""
+
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+def check(files, may_refuse):
+    run = subprocess.run([sys.argv[1], *files], capture_output=True, text=True, timeout=280)
+    print(run.stdout, run.stderr, sep="", end="")
+    if run.returncode != 0:
+        sys.exit("the bytecode check failed")
+    verified = int(run.stdout.splitlines()[-1].split()[0])
+    if verified < len(files) - may_refuse:
+        sys.exit(f"more than {may_refuse} files were refused")
+
+
+def check_corpus(folder):
+    programs = [
+        json.loads(line)
+        for archive in sorted((ROOT.parent / "shared/corpus").glob("*.jsonl.gz"))
+        for line in gzip.decompress(archive.read_bytes()).splitlines()
+    ]
+    files = [folder / f"{number}.py" for number in range(len(programs))]
+    for file, program in zip(files, programs, strict=True):
+        file.write_bytes(program["code"].encode())
+    errors = [(program.get("error") or {}).get("type") for program in programs]
+    if files:
+        check(files, sum(name in ("SyntaxError", "IndentationError", "TabError") for name in errors))
+
+
+check([*ROOT.glob("vm/lib/**/*.py"), *ROOT.glob("tests/vm/scripts/language/*.py")], may_refuse=0)
+with tempfile.TemporaryDirectory() as scratch:
+    check_corpus(Path(scratch))
