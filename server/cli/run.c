@@ -153,9 +153,13 @@ static int show(const RunResult *result, bool as_json)
 
 static int run_request(json_t *request, const Settings *settings, bool as_json)
 {
-    /* One run needs one worker. The copy owns nothing. */
+    /* One run needs one worker, and no engine but the one asked for. The copy owns nothing. */
     Settings lean = *settings;
     lean.pool_workers = lean.pool_spares = 1;
+    const char *engine = json_string_value(json_object_get(request, "engine"));
+    char *only[] = { (char *)engine, NULL };
+    if (engine && text_list_contains(&settings->pool_engines, engine))
+        lean.pool_engines = (TextList){ only, 1 };
     Service *service = service_open(&lean);
     if (!service)
         return EXIT_NOT_RUN;

@@ -63,9 +63,9 @@ static const char *bind_address(HttpServer *server, const char *text)
 
     /* Of a name's addresses, IPv4 is the one that every client tries. */
     const struct addrinfo *address = found;
-    while (address && address->ai_family != AF_INET)
+    while (address->ai_family != AF_INET && address->ai_next)
         address = address->ai_next;
-    server->socket = listen_on(address ? address : found);
+    server->socket = listen_on(address);
     const char *cause = server->socket >= 0 && read_bound_address(server) ? NULL : strerror(errno);
     freeaddrinfo(found);
     return cause;
@@ -133,7 +133,8 @@ bool http_server_start(HttpServer *server, const HttpOptions *options)
         { MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1" },
         { MHD_OPTION_END },
     };
-    unsigned flags = MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
+    /* With epoll, the library misses a hang-up that arrives together with part of a request. */
+    unsigned flags = MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
                      (server->tls_cert ? MHD_USE_TLS : 0);
     if (server->blocking && server->linger) {
         server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, request_on_progress, server,
