@@ -28,6 +28,24 @@ need_packages() {
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
 }
 
+# need_promtool: unpacks it without installing its package, which would start a server.
+need_promtool() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cloche/promtool
+    command -v promtool >/dev/null && return
+    if [[ ! -x $prefix/usr/bin/promtool ]] && command -v apt-get >/dev/null; then
+        echo "Unpacking promtool into $prefix" >&2
+        mkdir -p "$prefix"
+        (
+            cd "$prefix"
+            download() { apt-get -qq download promtool || apt-get -qq download prometheus; }
+            download 2>/dev/null || { ((EUID == 0)) && apt-get -qq update && download; }
+            dpkg-deb --fsys-tarfile ./*.deb | tar -x ./usr/bin/promtool
+            rm ./*.deb
+        ) >&2
+    fi
+    PATH=$PATH:$prefix/usr/bin
+}
+
 # need_conda_program PROGRAM PACKAGE: puts on PATH a program that Debian 12 does not package.
 need_conda_program() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cloche/$2

@@ -84,15 +84,23 @@ class Daemon:
         settings: str = "",
         arguments: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
+        wrapper: Sequence[str] = (),
     ):
+        """`wrapper` is a command that sets something up and then execs its arguments."""
         self.folder = Path(tempfile.mkdtemp(prefix="cloche-daemon-"))
         self.settings_file = self.folder / "cloche.ini"
         self.settings_file.write_text(settings)
         self.log_file = self.folder / "log"
         self.store_file = self.folder / "jobs.db"
-        self.arguments = list(arguments)
+        self.arguments, self.wrapper = arguments, wrapper
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("CLOCHE_")}
-        self.environment = {**inherited, "STATE_DIRECTORY": str(self.folder), **(environment or {})}
+        # Workers may be another user, and a daemon that is killed leaves their folders behind.
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        scratch.chmod(0o1777)
+        self.folder.chmod(0o711)
+        own = {"STATE_DIRECTORY": str(self.folder), "TMPDIR": str(scratch)}
+        self.environment = {**inherited, **own, **(environment or {})}
         self.port = 0
         try:
             self.start()
@@ -102,7 +110,7 @@ class Daemon:
 
     def start(self) -> None:
         """After a stop, starts it again on the same port and the same store."""
-        command = [CLOCHE, "serve", "--listen", f"127.0.0.1:{self.port}"]
+        command = [*self.wrapper, CLOCHE, "serve", "--listen", f"127.0.0.1:{self.port}"]
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
                 [*command, "--config", str(self.settings_file), *self.arguments],

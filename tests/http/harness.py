@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import jsonschema
@@ -23,6 +24,7 @@ __all__ = ["CLOCHE", "ROOT", "Client", "Daemon", "ServiceTest", "cloche", "tenan
 SANITIZED = os.environ.get("SANITIZED") == "1"
 OPENAPI = json.loads((ROOT / "server/api/openapi.json").read_text())
 SPIN = "while True: pass"
+LONG = {"cpu_ms": 30000}  # limits under which SPIN outlasts a test, and still ends by itself
 
 
 def resolve(node):
@@ -50,8 +52,10 @@ class CheckedClient(Client):
             if isinstance(body, dict) and reply.status < 300 and None not in body.values():
                 validate(body, operation["requestBody"]["content"]["application/json"]["schema"])
         else:
-            assert not path.startswith("/v1/") or method in ("OPTIONS", "HEAD") or (
-                reply.status in (404, 405)
+            assert (
+                not path.startswith("/v1/")
+                or method in ("OPTIONS", "HEAD")
+                or (reply.status in (404, 405))
             ), f"{method} {path} is not in openapi.json"
         return reply
 
@@ -124,9 +128,9 @@ class ServiceTest(unittest.TestCase):
             cls.client = CheckedClient(cls.daemon.url)
             cls.addClassCleanup(cls.client.close)
 
-    def start(self, settings="", *arguments, **environment):
+    def start(self, settings="", *arguments, wrapper=(), **environment):
         """Starts a daemon for this test alone, and makes it `daemon` and `client`."""
-        self.daemon = Daemon(settings, arguments, environment)
+        self.daemon = Daemon(settings, arguments, environment, wrapper)
         self.addCleanup(self.daemon.close)
         self.client = self.connect()
         return self.daemon
@@ -155,6 +159,30 @@ class ServiceTest(unittest.TestCase):
 
     def run_code(self, code, client=None, **fields):
         return self.expect((client or self.client).post("/v1/run", {"code": code, **fields}))
+
+    def submit(self, code, client=None, **fields):
+        """Submits a run as a job, and returns its id."""
+        reply = (client or self.client).post("/v1/jobs", {"run": {"code": code, **fields}})
+        return self.expect(reply, 202)["id"]
+
+    def job(self, job_id, client=None, wait=60):
+        return self.expect((client or self.client).get(f"/v1/jobs/{job_id}?wait={wait}"))
+
+    def wait_until_running(self, count=1):
+        wait_for(lambda: self.metric("cloche_runs_in_progress") >= count)
+
+    def in_background(self, function, *arguments):
+        """Returns a future."""
+        threads = ThreadPoolExecutor(1)
+        self.addCleanup(threads.shutdown, wait=False)
+        return threads.submit(function, *arguments)
+
+    def occupy_a_slot(self, key=None):
+        """Asks for a run that outlasts the test, and does not wait for the reply."""
+        connection = self.client.connect()
+        self.addCleanup(connection.close)
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        connection.request("POST", "/v1/run", json.dumps({"code": SPIN, "limits": LONG}), headers)
 
     def assert_fields(self, value, **expected):
         self.assertEqual({name: value.get(name) for name in expected}, expected, str(value)[:900])

@@ -31,7 +31,7 @@ BAD_FIELDS = [
     ({"collect": [None]}, "collect[0] must be a string"),
     ({"collect": ["../x"]}, "collect"),
     ({"collect": ["a\0"]}, "collect[0] must not hold a NUL"),
-    ({"engine": "pypy"}, "engine is \"pypy\""),
+    ({"engine": "pypy"}, 'engine is "pypy"'),
     ({"python": "2.7"}, 'python "2.7" is not here'),
     ({"python": 3.11}, "python must be a string"),
     ({"seed": "7"}, "seed must be a whole number"),
@@ -143,7 +143,12 @@ class OriginTest(ServiceTest):
         return self.client.post("/v1/run", {"code": ""}, headers)
 
     def test_a_foreign_page_is_refused(self):
-        for origin in ("https://other.test", "null", "https://lms.test.other.test", "http://127.0.0.1"):
+        for origin in (
+            "https://other.test",
+            "null",
+            "https://lms.test.other.test",
+            "http://127.0.0.1",
+        ):
             reply = self.post(Origin=origin)
             self.expect_refusal(reply, 403, origin, "server.allowed_origins")
             self.assertIsNone(reply.headers["Access-Control-Allow-Origin"])

@@ -89,7 +89,9 @@ class RunTest(ServiceTest):
     def test_any_content_type_a_byte_order_mark_and_chunks(self):
         body = b'{"code": "print(1)"}'
         for reply in [
-            self.client.post("/v1/run", body, {"Content-Type": "application/x-www-form-urlencoded"}),
+            self.client.post(
+                "/v1/run", body, {"Content-Type": "application/x-www-form-urlencoded"}
+            ),
             self.client.post("/v1/run", b"\xef\xbb\xbf" + body + b"\r\n"),
             self.client.post("/v1/run", iter([body[:7], body[7:]])),
         ]:
@@ -138,7 +140,10 @@ class RunTest(ServiceTest):
             "latin-1": (b"# coding: latin-1\nprint('\xe9')\n", b""),
             "empty": (b"", b""),
             "no last newline": (b"print(input())", b"x"),
-            "CRLF in stdin": (b"import sys\nprint(repr(input()), sys.stdin.readlines())", b"a\r\nb\r\n"),
+            "CRLF in stdin": (
+                b"import sys\nprint(repr(input()), sys.stdin.readlines())",
+                b"a\r\nb\r\n",
+            ),
             "binary stdin": (echo, bytes(range(256))),
             "NUL in stdin and stdout": (b"print(input(), '\\0')", b"a\0b\n"),
             "exit with a message": (b"raise SystemExit('bye')", b""),

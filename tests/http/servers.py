@@ -1,0 +1,99 @@
+"""A private PostgreSQL and HAProxy on loopback, from the distribution's packages."""
+
+import glob
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import ROOT, wait_for
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def program(name, *folders):
+    found = shutil.which(name, path=os.pathsep.join([*folders, os.environ["PATH"]]))
+    assert found, f"{name} is not installed; scripts/test installs it"
+    return found
+
+
+class Postgres:
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="cloche-postgres-"))
+        self.options = {"cwd": self.folder}
+        if os.geteuid() == 0:  # PostgreSQL will not run as root.
+            shutil.chown(self.folder, "nobody")
+            self.options["user"] = "nobody"
+        self.port = free_port()
+        self.databases = 0
+        self.call("initdb", "-D", "data", "-U", "cloche", "-A", "trust", "-E", "UTF8", "--no-sync")
+        self.start()
+
+    @staticmethod
+    def tool(name):
+        return program(name, *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True))
+
+    def call(self, name, *arguments, check=True):
+        command = [self.tool(name), *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=check, **self.options)
+
+    def url(self, database="postgres"):
+        return f"postgresql://cloche@127.0.0.1:{self.port}/{database}"
+
+    def start(self):
+        command = [self.tool("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port)]
+        self.process = subprocess.Popen(
+            [*command, "-k", "", "-c", "shared_buffers=32MB"],
+            stderr=subprocess.DEVNULL,
+            **self.options,
+        )
+        wait_for(lambda: self.call("pg_isready", "-d", self.url(), check=False).returncode == 0)
+
+    def crash(self):
+        """Stops with no checkpoint, so that the next start has to recover."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def query(self, url, sql):
+        return self.call("psql", "-XAt", "-d", url, "-c", sql).stdout.strip()
+
+    def new_database(self):
+        """Returns the URL of an empty one."""
+        self.databases += 1
+        self.query(self.url(), f"CREATE DATABASE test{self.databases}")
+        return self.url(f"test{self.databases}")
+
+    def close(self):
+        self.crash()
+        shutil.rmtree(self.folder)
+
+
+class Proxy:
+    """Runs the configuration that deploy/ ships, in front of three daemons."""
+
+    def __init__(self, daemons):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        replicas = {f"CLOCHE_REPLICA_{n}": f"127.0.0.1:{d.port}" for n, d in enumerate(daemons, 1)}
+        self.process = subprocess.Popen(
+            [program("haproxy", "/usr/sbin"), "-db", "-q", "-f", ROOT / "deploy/haproxy.cfg"],
+            env={"CLOCHE_PROXY_LISTEN": f"127.0.0.1:{port}", **replicas},
+            stderr=subprocess.DEVNULL,
+        )
+
+        def listening():
+            assert self.process.poll() is None, "HAProxy did not start"
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", port)) == 0
+
+        wait_for(listening)
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait()
