@@ -59,9 +59,14 @@ static bool save_items(Vm *vm, ByteWriter *out, Tag tag, const Value *items, int
 }
 
 #define CODE_NUMBERS(X) \
-    X(instruction_count) \
-    X(flags) X(first_line) X(positional_count) X(positional_only_count) X(keyword_only_count) \
-        X(free_count) X(register_count)
+    X(instruction_count); \
+    X(flags); \
+    X(first_line); \
+    X(positional_count); \
+    X(positional_only_count); \
+    X(keyword_only_count); \
+    X(free_count); \
+    X(register_count)
 
 static bool save_code(Vm *vm, ByteWriter *out, const Code *code)
 {
@@ -77,8 +82,8 @@ static bool save_code(Vm *vm, ByteWriter *out, const Code *code)
     save_block(out, code->bytecode, code->bytecode_size);
     save_block(out, code->positions, code->positions_size);
     save_block(out, code->handlers, code->handlers_size);
-#define SAVE(member) write_unsigned(out, (uint64_t)code->member);
-    CODE_NUMBERS(SAVE)
+#define SAVE(member) write_unsigned(out, (uint64_t)code->member)
+    CODE_NUMBERS(SAVE);
 #undef SAVE
     return true;
 }
@@ -191,8 +196,8 @@ static Code *load_code(Vm *vm, const uint8_t **at)
     code->bytecode = load_block(at, &code->bytecode_size);
     code->positions = load_block(at, &code->positions_size);
     code->handlers = load_block(at, &code->handlers_size);
-#define LOAD(member) code->member = (__typeof__(code->member))read_unsigned(at);
-    CODE_NUMBERS(LOAD)
+#define LOAD(member) code->member = (__typeof__(code->member))read_unsigned(at)
+    CODE_NUMBERS(LOAD);
 #undef LOAD
     return code;
 }

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
+SYNTAX_ERRORS = "SyntaxError", "IndentationError", "TabError"
 
 
 def check(files, may_refuse):
@@ -34,7 +35,7 @@ def check_corpus(folder):
         file.write_bytes(program["code"].encode())
     errors = [(program.get("error") or {}).get("type") for program in programs]
     if files:
-        check(files, sum(name in ("SyntaxError", "IndentationError", "TabError") for name in errors))
+        check(files, sum(name in SYNTAX_ERRORS for name in errors))
 
 
 check([*ROOT.glob("vm/lib/**/*.py"), *ROOT.glob("tests/vm/scripts/language/*.py")], may_refuse=0)

@@ -3,7 +3,7 @@
 print(0, 00, 0_0, 1_000, 0xFF_ff, 0o17, 0B1_01, 9223372036854775807, 9223372036854775808)
 print(0x1_0000_0000_0000_0000, -4611686018427387904, -4611686018427387905, 0xE + 1)
 print(1.0, 1.0e2, 0.5, 1_0.0_1e-0_1, 09.5, 1e400, 5e-324, 1j, 0_7.5j, -0.0, 0.0, -0j)
-print(ascii("\a\b\f\n\r\t\v\0\101\777\x41\u20ac\U0001f600\ud800\udc00\q\
+print(ascii("\a\b\f\n\r\t\v\0\101\777\x41\u20ac\U0001f600\ud800\udc00\
 "))
 print(ascii("\N{DEGREE SIGN}\N{greek small letter alpha}\N{CJK UNIFIED IDEOGRAPH-4E00}"))
 print(b"\x00\777\u1234\N{x}" rb"\n", r"\"\\", "a" 'b' """c"d""" '''''', "é€😀")
@@ -15,6 +15,8 @@ print(f"", f"{''}", rf"\{width}\n", f"\N{DIGIT ONE}{width}", f"{f'{width:>{3}}'}
 print(f"""{
     width
     + 1} {"quoted"} {(lambda: 1)()}""")
+
+print(eval(r"""'\q\8'"""))
 
 ﬁ = "ligature"
 ªµ = "normalised"

@@ -117,7 +117,8 @@ def classes():
         nonlocal only_outside
         only_outside = "changed"
 
-    return Inner.seen, Inner.listed, Inner().method(), Declares.got, Declares().method(), only_outside
+    print(Inner.seen, Inner.listed, Inner().method())
+    return Declares.got, Declares().method(), only_outside
 
 
 print(classes())

@@ -3,7 +3,7 @@
 
 def never_called(x):
     x is 1
-    1if x else 0x1for x, "\d"
+    1if x else 0x1for x
     x is not "a" is None
     x is None, x is ..., x is True, x is [], x is -1.5, x is ()
     while x is b"":
