@@ -169,7 +169,7 @@ def _iter_bits_lsb(num: Any) -> Any:
     bits = num.value if isinstance(num, Enum) else num
     if bits < 0:
         raise ValueError(f"{num!r} is not a positive integer")
-    return (1 << position for position in range(bits.bit_length()) if bits >> position & 1)
+    yield from [1 << position for position in range(bits.bit_length()) if bits >> position & 1]
 
 
 def show_flag_values(value: int) -> list[int]:

@@ -10,14 +10,6 @@ static Value call_special(Vm *vm, Value self, NameId name, Args args)
     return found == VALUE_ERROR ? found : vm_call_found(vm, found, self, args);
 }
 
-static Value call_operator(Vm *vm, Value self, int name, Args args)
-{
-    Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
-    if (found == VALUE_NULL)
-        return VALUE_NOT_IMPLEMENTED;
-    return found == VALUE_ERROR ? found : vm_call_found(vm, found, self, args);
-}
-
 /* A special method that a class can turn off by setting it to None. */
 static Value call_unless_none(Vm *vm, Value self, NameId name, Args args, const char *refusal)
 {
@@ -26,6 +18,8 @@ static Value call_unless_none(Vm *vm, Value self, NameId name, Args args, const 
         found = bind_attribute(vm, found, self, type_of(vm, self));
         if (found != VALUE_NONE && found != VALUE_ERROR)
             return vm_call(vm, found, args);
+        if (found == VALUE_ERROR && name != NAME___contains__ && !vm_stopped(vm))
+            return vm_unsupported(vm, "a special method whose descriptor raises");
     }
     if (!is_given(found))
         return vm_raise(vm, EXC_TYPE_ERROR, refusal, self);
@@ -81,7 +75,16 @@ static int64_t class_hash(Vm *vm, Value self)
 
 static Value class_compare(Vm *vm, CompareOp op, Value self, Value other)
 {
-    return call_operator(vm, self, NAME___lt__ + (int)op, ARGS(other));
+    Type *type = type_of(vm, self);
+    Value found = type_lookup(vm, type, vm->names[NAME___lt__ + op]);
+    if (LIKELY(is_exact(found, TYPE_FUNCTION)))
+        return vm_call(vm, found, ARGS(self, other));
+    if (found != VALUE_NULL && found != VALUE_ERROR)
+        found = bind_attribute(vm, found, self, type);
+    /* A comparison that cannot even be bound counts as absent. */
+    if (found == VALUE_NULL || (found == VALUE_ERROR && error_catch(vm, EXC_BASE_EXCEPTION)))
+        return VALUE_NOT_IMPLEMENTED;
+    return found == VALUE_ERROR ? found : vm_call(vm, found, ARGS(other));
 }
 
 static int class_truth(Vm *vm, Value self)
@@ -185,7 +188,7 @@ static Value class_descriptor_get(Vm *vm, Value self, Value instance, Value owne
 
 static Value class_inplace(Vm *vm, BinaryOp op, Value self, Value other)
 {
-    return call_operator(vm, self, NAME___iadd__ + (int)op, ARGS(other));
+    return call_special(vm, self, (NameId)(NAME___iadd__ + (int)op), ARGS(other));
 }
 
 static Value class_power_modulo(Vm *vm, Value base, Value exponent, Value modulus)

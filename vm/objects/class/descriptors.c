@@ -173,11 +173,18 @@ static Value attribute_reduce(Vm *vm, Value self, Args args)
     return reduce_to_getattr(vm, from_object(as_member(self)->owner), as_member(self)->name);
 }
 
+/* What CPython calls a member. It has an offset, even if a `get` has to box its value. */
+static bool is_field(const GetterDef *def)
+{
+    return !def->get || def->offset;
+}
+
 Value getter_new(Vm *vm, Type *owner, const GetterDef *def)
 {
     Value name = str_intern_c(vm, def->name);
-    Getter *getter =
-        name == VALUE_ERROR ? NULL : object_from_def(vm, def->get ? &getset_type : &field_type);
+    Getter *getter = name == VALUE_ERROR
+                         ? NULL
+                         : object_from_def(vm, is_field(def) ? &field_type : &getset_type);
     if (getter)
         *getter = (Getter){ getter->head, owner, name, def };
     return object_or_error(getter);
@@ -208,11 +215,11 @@ static bool getter_set(Vm *vm, Value self, Value instance, Value value)
         return false;
     if (def->set)
         return def->set(vm, instance, value);
-    if (def->get)
+    if (!is_field(def))
         return RAISE_FALSE(vm, EXC_ATTRIBUTE_ERROR,
                            "attribute '%S' of '%N' objects is not writable", getter->name,
                            getter->owner);
-    if (!def->writable)
+    if (def->get || !def->writable)
         return RAISE_FALSE(vm, EXC_ATTRIBUTE_ERROR, "readonly attribute");
     *field_of(instance, def) = value;
     return true;

@@ -3,13 +3,24 @@
 #include "objects/class/internal.h"
 #include "runtime/frame.h"
 
+List *subclasses_of(Vm *vm, const Type *type)
+{
+    /* Any allocation may collect some of them, so the room is made first. */
+    const List *live = type->subclasses;
+    List *copy = list_new(vm, live ? live->length : 0);
+    for (int64_t i = 0; copy && live && i < live->length; i++)
+        copy->items[copy->length++] = live->items[i];
+    return copy && meter_charge(vm, cost_of_moving(copy->length)) ? copy : NULL;
+}
+
 List *type_family(Vm *vm, Type *type)
 {
     List *family = list_new(vm, 4);
     bool ok = family && list_append(vm, family, from_object(type));
     for (int64_t i = 0; ok && i < family->length; i++) {
-        const List *children = as_type(family->items[i])->subclasses;
-        for (int64_t j = 0; ok && children && j < children->length; j++) {
+        const List *children = subclasses_of(vm, as_type(family->items[i]));
+        ok = children != NULL;
+        for (int64_t j = 0; ok && j < children->length; j++) {
             Type *child = as_type(children->items[j]);
             if (child->flags & TYPE_VISITED)
                 continue;
@@ -217,6 +228,7 @@ static Value custom_mro_method(Vm *vm, Type *type)
 
 bool class_compute_mro(Vm *vm, Type *type)
 {
+    const Tuple *before = type->mro;
     Value method = custom_mro_method(vm, type);
     if (method == VALUE_ERROR)
         return false;
@@ -225,6 +237,8 @@ bool class_compute_mro(Vm *vm, Type *type)
     Tuple *mro = order == VALUE_ERROR ? NULL : tuple_from_iterable(vm, order);
     if (!mro)
         return false;
+    if (type->mro != before) /* mro() has assigned __bases__, and that result is newer. */
+        return true;
     if (mro->length == 0)
         return RAISE_FALSE(vm, EXC_TYPE_ERROR, "type MRO must not be empty");
     for (int64_t i = 0; i < mro->length; i++) {
@@ -239,28 +253,36 @@ bool class_compute_mro(Vm *vm, Type *type)
     return true;
 }
 
+static void leave_bases(Type *type, const Tuple *bases)
+{
+    for (int64_t i = 0; i < bases->length; i++) {
+        List *siblings = as_type(bases->items[i])->subclasses;
+        int64_t kept = 0;
+        for (int64_t j = 0; siblings && j < siblings->length; j++)
+            if (siblings->items[j] != from_object(type))
+                siblings->items[kept++] = siblings->items[j];
+        if (siblings)
+            siblings->length = kept;
+    }
+}
+
 bool class_join_bases(Vm *vm, Type *type)
 {
+    /* `private_data` holds the bases that list it now. A built-in base never changes, so it lists
+     * none. */
+    if (type->private_data != VALUE_NULL)
+        leave_bases(type, as_tuple(type->private_data));
+    type->private_data = from_object(type->bases);
     for (int64_t i = 0; i < type->bases->length; i++) {
         Type *base = as_type(type->bases->items[i]);
+        if (!is_class(base))
+            continue;
         if (!base->subclasses)
             base->subclasses = list_new(vm, 0);
         if (!base->subclasses || !list_append(vm, base->subclasses, from_object(type)))
             return false;
     }
     return true;
-}
-
-static void leave_bases(Type *type, const Tuple *bases)
-{
-    for (int64_t i = 0; i < bases->length; i++) {
-        List *siblings = as_type(bases->items[i])->subclasses;
-        int64_t kept = 0;
-        for (int64_t j = 0; j < siblings->length; j++)
-            if (siblings->items[j] != from_object(type))
-                siblings->items[kept++] = siblings->items[j];
-        siblings->length = kept;
-    }
 }
 
 enum {
@@ -300,7 +322,7 @@ bool check_alike(Vm *vm, Type *old, Type *replacement, const char *attribute)
                        replacement, is_bare ? "deallocator" : "object layout", old);
 }
 
-static bool check_new_bases(Vm *vm, Type *type, Value value, const List *family)
+static bool check_new_bases(Vm *vm, Type *type, Value value)
 {
     if (!is_tuple(value))
         return RAISE_FALSE(vm, EXC_TYPE_ERROR, "can only assign tuple to %N.__bases__, not %T",
@@ -313,66 +335,68 @@ static bool check_new_bases(Vm *vm, Type *type, Value value, const List *family)
         if (!is_type(base))
             return RAISE_FALSE(vm, EXC_TYPE_ERROR,
                                "%N.__bases__ must be tuple of classes, not '%T'", type, base);
-        if (!meter_charge(vm, cost_of_moving(family->length)))
+        if (!meter_charge(vm, cost_of_items(as_type(base)->mro->length)))
             return false;
-        for (int64_t j = 0; j < family->length; j++)
-            if (family->items[j] == base)
-                return RAISE_FALSE(vm, EXC_TYPE_ERROR,
-                                   "a __bases__ item causes an inheritance cycle");
-    }
-    /* No Python code may run while the hierarchy is half changed. */
-    for (int64_t i = 0; i < family->length; i++) {
-        Type *member = as_type(family->items[i]);
-        if ((member->flags & TYPE_INCOMPLETE) || custom_mro_method(vm, member) != VALUE_NULL) {
-            vm_unsupported(vm, "assigning __bases__ under a custom mro()");
-            return false;
-        }
+        if (type_is_subtype(as_type(base), type) || extends(as_type(base), type))
+            return RAISE_FALSE(vm, EXC_TYPE_ERROR, "a __bases__ item causes an inheritance cycle");
     }
     return true;
 }
 
-static bool recompute_mros(Vm *vm, Type *type)
+/* Adds to `undo` each class that it changes, with its new and its old MRO. */
+static bool recompute_mros(Vm *vm, Type *type, List *undo)
 {
+    Value old = from_object(type->mro);
     if (!c_stack_check(vm) || !class_compute_mro(vm, type))
         return false;
-    for (int64_t i = 0; type->subclasses && i < type->subclasses->length; i++)
-        if (!recompute_mros(vm, as_type(type->subclasses->items[i])))
+    Value change = TUPLE_OF(vm, from_object(type), from_object(type->mro), old);
+    if (change == VALUE_ERROR || !list_append(vm, undo, change))
+        return false;
+    const List *children = subclasses_of(vm, type);
+    for (int64_t i = 0; children && i < children->length; i++)
+        if (!recompute_mros(vm, as_type(children->items[i]), undo))
             return false;
-    return true;
+    return children != NULL;
 }
 
+static void restore_mros(Vm *vm, const List *undo)
+{
+    for (int64_t i = undo->length; i-- > 0;) {
+        const Value *change = as_tuple(undo->items[i])->items;
+        if (as_type(change[0])->mro == as_tuple(change[1]))
+            as_type(change[0])->mro = as_tuple(change[2]);
+    }
+    caches_flush(vm);
+}
+
+/* A custom mro() may assign __bases__ again meanwhile, and then the inner assignment stands. Any
+ * order of events is safe, since no base that is accepted changes the storage of instances. */
 bool type_set_bases(Vm *vm, Value self, Value value)
 {
-    Type *type = as_type(self);
-    const List *family = type_family(vm, type);
-    if (!family || !check_new_bases(vm, type, value, family))
-        return false;
-    Type *base = best_base(vm, as_tuple(value)), *old_base = type->base;
+    Type *type = as_type(self), *old_base = type->base;
+    Type *base = check_new_bases(vm, type, value) ? best_base(vm, as_tuple(value)) : NULL;
     if (!base || !check_alike(vm, old_base, base, "__bases__"))
         return false;
-    if (builtin_base(base) != builtin_base(old_base) && builtin_base(base)->layout == TYPE_OBJECT) {
+    if (builtin_base(base) != builtin_base(old_base) && base->layout != EXC_BASE_EXCEPTION) {
         vm_unsupported(vm, "assigning __bases__ across built-in types");
         return false;
     }
-    Value *old_mros = heap_values(vm, family->length);
-    if (!old_mros)
-        return false;
-    for (int64_t i = 0; i < family->length; i++)
-        old_mros[i] = from_object(as_type(family->items[i])->mro);
-
     Tuple *old_bases = type->bases;
+    Tuple *bases = tuple_from(vm, as_tuple(value)->items, as_tuple(value)->length);
+    List *undo = bases ? list_new(vm, 0) : NULL;
+    if (!undo)
+        return false;
     type->base = base;
-    type->bases = as_tuple(value);
-    if (!recompute_mros(vm, type)) {
-        type->base = old_base;
-        type->bases = old_bases;
-        for (int64_t i = 0; i < family->length; i++)
-            as_type(family->items[i])->mro = as_tuple(old_mros[i]);
-        caches_flush(vm);
+    type->bases = bases;
+    if (!recompute_mros(vm, type, undo)) {
+        restore_mros(vm, undo);
+        if (type->bases == bases && !extends(old_base, type)) {
+            type->base = old_base;
+            type->bases = old_bases;
+        }
         return false;
     }
-    for (int64_t i = 0; i < family->length; i++)
-        as_type(family->items[i])->def = builtin_base(as_type(family->items[i]))->def;
-    leave_bases(type, old_bases);
+    if (type->bases != bases || (type->flags & TYPE_INCOMPLETE))
+        return true;
     return class_join_bases(vm, type) && update_family_slots(vm, type);
 }

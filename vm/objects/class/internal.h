@@ -83,6 +83,7 @@ MUST_USE Value reduce_to_getattr(Vm *vm, Value owner, Value name);
 MUST_USE bool class_update_slots(Vm *vm, Type *type);
 
 /* hierarchy.c */
+MUST_USE List *subclasses_of(Vm *vm, const Type *type);
 /* The type and all that derive from it, each once. */
 MUST_USE List *type_family(Vm *vm, Type *type);
 MUST_USE bool update_family_slots(Vm *vm, Type *type);

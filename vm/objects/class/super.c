@@ -15,9 +15,19 @@ static Super *as_super(Value value)
     return (Super *)as_object(value);
 }
 
+/* Where `ancestor` stands in the MRO, which a custom mro() may make the class itself miss. */
+static int64_t mro_position(const Type *type, const Type *ancestor)
+{
+    int64_t at = 0;
+    while (at < type->mro->length && type->mro->items[at] != from_object(ancestor))
+        at++;
+    return at;
+}
+
 static Type *searched_class(Vm *vm, Type *after, Value instance)
 {
-    if (is_type(instance) && type_is_subtype(as_type(instance), after))
+    if (is_type(instance) &&
+        mro_position(as_type(instance), after) < as_type(instance)->mro->length)
         return as_type(instance);
     if (type_is_subtype(type_of(vm, instance), after))
         return type_of(vm, instance);
@@ -85,10 +95,7 @@ static Value super_get_attr(Vm *vm, Value self, Value name)
     if (!super->searched || name == NAME(vm, __class__))
         return generic_get_attr(vm, self, name);
     const Tuple *mro = super->searched->mro;
-    int64_t at = 0;
-    while (at < mro->length && mro->items[at] != from_object(super->after))
-        at++;
-    while (++at < mro->length) {
+    for (int64_t at = mro_position(super->searched, super->after) + 1; at < mro->length; at++) {
         Dict *names = type_dict(vm, as_type(mro->items[at]));
         if (!names)
             return VALUE_ERROR;

@@ -173,9 +173,7 @@ static Value type_subclasses(Vm *vm, Value self, Args args)
     /* Which types extend these depends on what CPython happens to have loaded. */
     if (!is_class(type))
         return vm_unsupported(vm, "__subclasses__() of a built-in type");
-    if (!type->subclasses)
-        return object_or_error(list_new(vm, 0));
-    return object_or_error(list_from(vm, type->subclasses->items, type->subclasses->length));
+    return object_or_error(subclasses_of(vm, type));
 }
 
 static Value type_prepare(Vm *vm, Value self, Args args)

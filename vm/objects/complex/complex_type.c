@@ -185,8 +185,8 @@ static const MethodDef complex_methods[] = {
 };
 
 static const GetterDef complex_getters[] = {
-    { "real", complex_real, refuse_assignment },
-    { "imag", complex_imag, refuse_assignment },
+    { "real", complex_real, refuse_assignment, offsetof(Complex, real) },
+    { "imag", complex_imag, refuse_assignment, offsetof(Complex, imag) },
     { 0 },
 };
 

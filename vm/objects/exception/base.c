@@ -1,4 +1,5 @@
 /* BaseException, and the `raise` statement. */
+#include "objects/classes.h"
 #include "objects/exception/fields.h"
 #include "runtime/runtime.h"
 
@@ -240,6 +241,7 @@ static bool set_suppress_context(Vm *vm, Value self, Value value)
 }
 
 const GetterDef exception_getters[] = {
+    DICT_GETTER,
     { "__suppress_context__", get_suppress_context, set_suppress_context },
     { "args", get_args, set_args },
     { "__traceback__", get_traceback, set_traceback },
