@@ -95,7 +95,7 @@ static Reading read_hex_escape(const uint8_t *data, int64_t left, bool raw)
     return (Reading){ size, character };
 }
 
-static Reading read_named_escape(Decoder *decoder, const uint8_t *data, int64_t left)
+static Reading read_named_escape(const uint8_t *data, int64_t left)
 {
     static const char malformed[] = "malformed \\N character escape";
     if (left < 3 || data[2] != '{')
@@ -104,10 +104,8 @@ static Reading read_named_escape(Decoder *decoder, const uint8_t *data, int64_t 
     if (!end || end == data + 3)
         return fault(end ? 3 : left, malformed);
     uint32_t character = NO_CHARACTER;
-    if (!char_by_name((const char *)data + 3, (size_t)(end - data - 3), &character)) {
-        vm_unsupported(decoder->text.vm, "a character's name that may be an alias");
-        decoder->text.failed = true;
-    }
+    if (!char_by_name((const char *)data + 3, (size_t)(end - data - 3), &character))
+        return fault(end - data + 1, "unknown Unicode character name");
     return (Reading){ end - data + 1, character };
 }
 
@@ -137,7 +135,7 @@ static Reading read_escape(Decoder *decoder, const uint8_t *data, int64_t left)
         if (letter || data[1] == '\n')
             return (Reading){ 2, letter ? (uint32_t)meanings[letter - letters] : NO_CHARACTER };
         if (data[1] == 'N')
-            return read_named_escape(decoder, data, left);
+            return read_named_escape(data, left);
         Reading octal = { 1, 0 };
         for (; octal.size < 4 && octal.size < left && (data[octal.size] & ~7) == '0'; octal.size++)
             octal.character = octal.character << 3 | (data[octal.size] & 7);

@@ -156,6 +156,23 @@ bool char_name(uint32_t character, char name[CHAR_NAME_MAX])
     return unicode_character_name(character, name) != NULL;
 }
 
+static bool control_by_name(const char *name, uint32_t *character)
+{
+    static const char *const controls[] = {
+#define CONTROL(code, names) [code] = (names),
+#include "objects/text/control_names.def"
+#undef CONTROL
+    };
+    char delimited[CHAR_NAME_MAX + 2];
+    if (strchr(name, '|') || snprintf(delimited, sizeof delimited, "|%s|", name) < 0)
+        return false;
+    for (*character = 0; *character < COUNT_OF(controls); ++*character) {
+        if (controls[*character] && strstr(controls[*character], delimited))
+            return true;
+    }
+    return false;
+}
+
 bool char_by_name(const char *name, size_t size, uint32_t *character)
 {
     char wanted[CHAR_NAME_MAX], found[CHAR_NAME_MAX];
@@ -165,11 +182,12 @@ bool char_by_name(const char *name, size_t size, uint32_t *character)
         wanted[i] = (char)ascii_upper((uint8_t)name[i]);
     wanted[size] = 0;
     size_t prefix = sizeof ideograph_prefix - 1;
-    if (size > prefix && memcmp(name, ideograph_prefix, prefix) == 0)
+    if (size > prefix && memcmp(name, ideograph_prefix, prefix) == 0) {
         *character = (uint32_t)strtoul(wanted + prefix, NULL, 16);
-    else
-        *character = unicode_name_character(wanted);
-    return *character <= UNICODE_MAX && char_name(*character, found) && strcmp(found, wanted) == 0;
+        return *character <= UNICODE_MAX && char_name(*character, found) && strlen(found) == size && memcmp(found, name, size) == 0;
+    }
+    *character = unicode_name_character(wanted);
+    return *character != UNINAME_INVALID || control_by_name(wanted, character);
 }
 
 bool str_is_identifier(const Str *string)

@@ -91,5 +91,5 @@ bool char_is_case_ignorable(uint32_t character);
 /* False if it has none. */
 bool char_numeric_value(uint32_t character, double *number);
 bool char_name(uint32_t character, char name[CHAR_NAME_MAX]);
-/* Ignores case. Knows no aliases. */
+/* Ignores case, and knows aliases too. */
 bool char_by_name(const char *name, size_t size, uint32_t *character);

@@ -1,0 +1,134 @@
+"""Regular expressions. The work is done in C, by _regex."""
+
+import _regex
+from _regex import Match, Pattern
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+__all__ = [  # noqa: F822 (the flags come from __getattr__)
+    "match", "fullmatch", "search", "sub", "subn", "split", "findall", "finditer", "compile",
+    "purge", "template", "escape", "error", "Pattern", "Match", "A", "I", "L", "M", "S", "X", "U",
+    "ASCII", "IGNORECASE", "LOCALE", "MULTILINE", "DOTALL", "VERBOSE", "UNICODE", "NOFLAG",
+    "RegexFlag",
+]  # fmt: skip
+__version__ = "2.2.1"
+
+
+def __getattr__(name: str) -> "Any":
+    """Makes the flags on first use, so that most programs need not load enum."""
+    if name not in __all__ and name not in ("T", "TEMPLATE", "DEBUG"):
+        raise AttributeError(f"module 're' has no attribute '{name}'")
+    from _regex_flags import RegexFlag
+
+    globals().update(RegexFlag.__members__, RegexFlag=RegexFlag)
+    return globals()[name]
+
+
+class error(Exception):
+    def __init__(self, msg: str, pattern: "Any" = None, pos: int | None = None) -> None:
+        self.msg = msg
+        self.pattern = pattern
+        self.pos = pos
+        self.lineno = self.colno = None
+        if pattern is not None and pos is not None:
+            newline = "\n" if isinstance(pattern, str) else b"\n"
+            lines = pattern[:pos].split(newline)
+            self.lineno, self.colno = len(lines), len(lines[-1]) + 1
+            where = f" (line {self.lineno}, column {self.colno})" if newline in pattern else ""
+            msg = f"{msg} at position {pos}{where}"
+        super().__init__(msg)
+
+
+def _refuse(message: str, pattern: "Any", position: int) -> None:
+    if not isinstance(pattern, str):
+        message = message.encode("ascii", "backslashreplace").decode()
+    raise error(message, pattern, position) if position >= 0 else error(message)
+
+
+def _raise(kind: type[Exception], message: str) -> None:
+    raise kind(message)
+
+
+def _warn(message: str, category: type[Warning]) -> None:
+    import warnings
+
+    warnings.warn(message, category, stacklevel=3)
+
+
+def _compile(pattern: "Any", flags: int) -> Pattern:
+    return _regex.compile(pattern, flags)
+
+
+def compile(pattern: "Any", flags: int = 0) -> Pattern:
+    return _regex.compile(pattern, flags)
+
+
+def match(pattern: "Any", string: "Any", flags: int = 0) -> "Match | None":
+    return _regex.compile(pattern, flags).match(string)
+
+
+def fullmatch(pattern: "Any", string: "Any", flags: int = 0) -> "Match | None":
+    return _regex.compile(pattern, flags).fullmatch(string)
+
+
+def search(pattern: "Any", string: "Any", flags: int = 0) -> "Match | None":
+    return _regex.compile(pattern, flags).search(string)
+
+
+def sub(pattern: "Any", repl: "Any", string: "Any", count: int = 0, flags: int = 0) -> "Any":
+    return _regex.compile(pattern, flags).sub(repl, string, count)
+
+
+def subn(pattern: "Any", repl: "Any", string: "Any", count: int = 0, flags: int = 0) -> tuple:
+    return _regex.compile(pattern, flags).subn(repl, string, count)
+
+
+def split(pattern: "Any", string: "Any", maxsplit: int = 0, flags: int = 0) -> list:
+    return _regex.compile(pattern, flags).split(string, maxsplit)
+
+
+def findall(pattern: "Any", string: "Any", flags: int = 0) -> list:
+    return _regex.compile(pattern, flags).findall(string)
+
+
+def finditer(pattern: "Any", string: "Any", flags: int = 0) -> "Iterator[Match]":
+    return _regex.compile(pattern, flags).finditer(string)
+
+
+def template(pattern: "Any", flags: int = 0) -> Pattern:
+    return _regex.compile(pattern, flags | 1)
+
+
+def escape(pattern: "Any") -> "Any":
+    return _regex.escape(pattern)
+
+
+def purge() -> None:
+    _regex.purge()
+
+
+class Scanner:
+    """Cuts text into tokens, by the first phrase of the lexicon that matches at each place."""
+
+    def __init__(self, lexicon: list[tuple], flags: int = 0) -> None:
+        self.lexicon = lexicon
+        self._phrases = [compile(phrase, flags) for phrase, _ in lexicon]
+
+    def scan(self, string: "Any") -> tuple:
+        tokens = []
+        at = 0
+        while True:
+            attempts = (phrase.match(string, at) for phrase in self._phrases)
+            index, found = next((pair for pair in enumerate(attempts) if pair[1]), (0, None))
+            if not found or found.end() == at:
+                return tokens, string[at:]
+            token = self.lexicon[index][1]
+            if callable(token):
+                self.match = found
+                token = token(self, found[0])
+            if token is not None:
+                tokens.append(token)
+            at = found.end()
