@@ -5,10 +5,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
+del TYPE_CHECKING
 
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE = range(4)
 
-_ABSENT: "Any" = object()
+_ABSENT: Any = object()
 _DEFAULTS = {
     "delimiter": ",",
     "doublequote": True,
@@ -19,7 +20,7 @@ _DEFAULTS = {
     "skipinitialspace": False,
     "strict": False,
 }
-_dialects: "dict[str, Dialect]" = {}
+_dialects: dict[str, Dialect] = {}
 _field_limit = 128 * 1024
 
 
@@ -27,7 +28,7 @@ class Error(Exception):
     pass
 
 
-def _checked(name: str, value: "Any") -> "Any":
+def _checked(name: str, value: Any) -> Any:
     if name.endswith(("delimiter", "char")):
         optional = name != "delimiter"
         if not isinstance(value, str) and not (optional and value is None):
@@ -49,7 +50,7 @@ class Dialect:
     __slots__ = ("_settings",)
     _settings: dict
 
-    def __init__(self, dialect: "Any" = None, **given: "Any") -> None:
+    def __init__(self, dialect: Any = None, **given: Any) -> None:
         for name in given:
             if name not in _DEFAULTS:
                 raise TypeError(f"'{name}' is an invalid keyword argument for this function")
@@ -66,7 +67,7 @@ class Dialect:
             raise TypeError("quotechar must be set if quoting enabled")
         self._settings = settings
 
-    def __getattr__(self, name: str) -> "Any":
+    def __getattr__(self, name: str) -> Any:
         if name not in _DEFAULTS:
             raise AttributeError(f"'_csv.Dialect' object has no attribute '{name}'")
         return self._settings[name]
@@ -75,7 +76,7 @@ class Dialect:
         raise TypeError("cannot pickle 'Dialect' instances")
 
 
-def register_dialect(name: str, dialect: "Any" = None, /, **settings: "Any") -> None:
+def register_dialect(name: str, dialect: Any = None, /, **settings: Any) -> None:
     if not isinstance(name, str):
         raise TypeError("dialect name must be a string")
     _dialects[name] = Dialect(dialect, **settings)
@@ -199,7 +200,7 @@ class _Record:
 class Reader:
     __qualname__ = "reader"
 
-    def __init__(self, lines: "Iterable[str]", dialect: Dialect) -> None:
+    def __init__(self, lines: Iterable[str], dialect: Dialect) -> None:
         self._lines = iter(lines)
         self.dialect = dialect
         self.line_num = 0
@@ -236,7 +237,7 @@ def _is_number(value: object) -> bool:
 class Writer:
     __qualname__ = "writer"
 
-    def __init__(self, write: "Any", dialect: Dialect) -> None:
+    def __init__(self, write: Any, dialect: Dialect) -> None:
         self._write = write
         self.dialect = dialect
         self._special = {dialect.delimiter, dialect.escapechar, dialect.quotechar}
@@ -261,7 +262,7 @@ class Writer:
             result += character
         return result, quoted
 
-    def writerow(self, row: "Iterable", /) -> "Any":
+    def writerow(self, row: Iterable, /) -> Any:
         try:
             values = iter(row)
         except TypeError:
@@ -281,7 +282,7 @@ class Writer:
             fields = [quote * 2]
         return self._write(settings["delimiter"].join(fields) + settings["lineterminator"])
 
-    def writerows(self, rows: "Iterable[Iterable]", /) -> None:
+    def writerows(self, rows: Iterable[Iterable], /) -> None:
         for row in rows:
             self.writerow(row)
 
@@ -289,11 +290,11 @@ class Writer:
 Reader.__name__, Writer.__name__ = "reader", "writer"
 
 
-def reader(lines: "Iterable[str]", /, dialect: "Any" = None, **settings: "Any") -> Reader:
+def reader(lines: Iterable[str], /, dialect: Any = None, **settings: Any) -> Reader:
     return Reader(iter(lines), Dialect(dialect, **settings))
 
 
-def writer(file: "Any", /, dialect: "Any" = None, **settings: "Any") -> Writer:
+def writer(file: Any, /, dialect: Any = None, **settings: Any) -> Writer:
     write = getattr(file, "write", None)
     if not callable(write):
         raise TypeError('argument 1 must have a "write" method')

@@ -5,6 +5,7 @@ import binascii
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = [
     "encode", "decode", "encodebytes", "decodebytes", "b64encode", "b64decode", "b32encode",
@@ -22,11 +23,11 @@ _BASE32_HEX = b"0123456789" + _LETTERS[:22]
 _BASE85 = b"0123456789" + _LETTERS + _LETTERS.lower() + b"!#$%&()*+-;<=>?@^_`{|}~"
 
 
-def _raw(data: "Any") -> bytes:
+def _raw(data: Any) -> bytes:
     return memoryview(data).tobytes()
 
 
-def _encoded(text: "Any") -> bytes:
+def _encoded(text: Any) -> bytes:
     if isinstance(text, str):
         if not text.isascii():
             raise ValueError("string argument should contain only ASCII characters")
@@ -45,31 +46,31 @@ def _swap(data: bytes, old: bytes, new: bytes) -> bytes:
     return data.translate(bytes.maketrans(old, new))
 
 
-def b64encode(s: "Any", altchars: "Any" = None) -> bytes:
+def b64encode(s: Any, altchars: Any = None) -> bytes:
     text = binascii.b2a_base64(s, newline=False)
     return text if altchars is None else _swap(text, b"+/", altchars)
 
 
-def b64decode(s: "Any", altchars: "Any" = None, validate: bool = False) -> bytes:
+def b64decode(s: Any, altchars: Any = None, validate: bool = False) -> bytes:
     text = _encoded(s)
     if altchars is not None:
         text = _swap(text, _encoded(altchars), b"+/")
     return binascii.a2b_base64(text, strict_mode=validate)
 
 
-def standard_b64encode(s: "Any") -> bytes:
+def standard_b64encode(s: Any) -> bytes:
     return b64encode(s)
 
 
-def standard_b64decode(s: "Any") -> bytes:
+def standard_b64decode(s: Any) -> bytes:
     return b64decode(s)
 
 
-def urlsafe_b64encode(s: "Any") -> bytes:
+def urlsafe_b64encode(s: Any) -> bytes:
     return b64encode(s, b"-_")
 
 
-def urlsafe_b64decode(s: "Any") -> bytes:
+def urlsafe_b64decode(s: Any) -> bytes:
     return b64decode(s, b"-_")
 
 
@@ -82,13 +83,13 @@ def _digits(data: bytes, alphabet: bytes, size: int, count: int) -> bytes:
     return bytes(alphabet[number // weight % base] for number in numbers for weight in weights)
 
 
-def _encode32(s: "Any", alphabet: bytes) -> bytes:
+def _encode32(s: Any, alphabet: bytes) -> bytes:
     data = _raw(s)
     text = _digits(data, alphabet, 5, 8)
     return text[: (len(data) * 8 + 4) // 5].ljust(len(text), b"=")
 
 
-def _decode32(s: "Any", alphabet: bytes, casefold: bool, map01: "Any" = None) -> bytes:
+def _decode32(s: Any, alphabet: bytes, casefold: bool, map01: Any = None) -> bytes:
     padded = _encoded(s)
     if len(padded) % 8:
         raise binascii.Error("Incorrect padding")
@@ -105,40 +106,40 @@ def _decode32(s: "Any", alphabet: bytes, casefold: bool, map01: "Any" = None) ->
     return (int(b"0" + _swap(text, alphabet, _BASE32_HEX), 32) >> spare).to_bytes(size, "big")
 
 
-def b32encode(s: "Any") -> bytes:
+def b32encode(s: Any) -> bytes:
     return _encode32(s, _BASE32)
 
 
-def b32decode(s: "Any", casefold: bool = False, map01: "Any" = None) -> bytes:
+def b32decode(s: Any, casefold: bool = False, map01: Any = None) -> bytes:
     return _decode32(s, _BASE32, casefold, map01)
 
 
-def b32hexencode(s: "Any") -> bytes:
+def b32hexencode(s: Any) -> bytes:
     return _encode32(s, _BASE32_HEX)
 
 
-def b32hexdecode(s: "Any", casefold: bool = False) -> bytes:
+def b32hexdecode(s: Any, casefold: bool = False) -> bytes:
     return _decode32(s, _BASE32_HEX, casefold)
 
 
-def b16encode(s: "Any") -> bytes:
+def b16encode(s: Any) -> bytes:
     return binascii.hexlify(s).upper()
 
 
-def b16decode(s: "Any", casefold: bool = False) -> bytes:
+def b16decode(s: Any, casefold: bool = False) -> bytes:
     text = _encoded(s).upper() if casefold else _encoded(s)
     if text.translate(None, _BASE32_HEX[:16]):
         raise binascii.Error("Non-base16 digit found")
     return binascii.unhexlify(text)
 
 
-def b85encode(b: "Any", pad: bool = False) -> bytes:
+def b85encode(b: Any, pad: bool = False) -> bytes:
     data = _raw(b)
     text = _digits(data, _BASE85, 4, 5)
     return text if pad else text[: len(text) - -len(data) % 4]
 
 
-def b85decode(b: "Any") -> bytes:
+def b85decode(b: Any) -> bytes:
     text = _encoded(b)
     data = bytearray()
     for start in range(0, len(text), 5):
@@ -153,28 +154,28 @@ def b85decode(b: "Any") -> bytes:
     return bytes(data[: len(data) - -len(text) % 5])
 
 
-def _plain_bytes(data: "Any") -> bytes:
+def _plain_bytes(data: Any) -> bytes:
     try:
         return _raw(data)
     except TypeError as cause:
         raise TypeError(f"expected bytes-like object, not {type(data).__name__}") from cause
 
 
-def encodebytes(s: "Any") -> bytes:
+def encodebytes(s: Any) -> bytes:
     data = _plain_bytes(s)
     starts = range(0, len(data), MAXBINSIZE)
     return b"".join(binascii.b2a_base64(data[at : at + MAXBINSIZE]) for at in starts)
 
 
-def decodebytes(s: "Any") -> bytes:
+def decodebytes(s: Any) -> bytes:
     return binascii.a2b_base64(_plain_bytes(s))
 
 
-def encode(input: "Any", output: "Any") -> None:
+def encode(input: Any, output: Any) -> None:
     for line in encodebytes(input.read()).splitlines(keepends=True):
         output.write(line)
 
 
-def decode(input: "Any", output: "Any") -> None:
+def decode(input: Any, output: Any) -> None:
     while line := input.readline():
         output.write(binascii.a2b_base64(line))

@@ -20,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = [
     "QUOTE_MINIMAL", "QUOTE_ALL", "QUOTE_NONNUMERIC", "QUOTE_NONE", "Error", "Dialect", "excel",
@@ -71,8 +72,8 @@ register_dialect("unix", unix_dialect)
 
 class DictReader:
     def __init__(
-        self, f: "Iterable[str]", fieldnames: "Any" = None, restkey: "Any" = None,
-        restval: "Any" = None, dialect: "Any" = "excel", *args: "Any", **kwds: "Any",
+        self, f: Iterable[str], fieldnames: Any = None, restkey: Any = None,
+        restval: Any = None, dialect: Any = "excel", *args: Any, **kwds: Any,
     ) -> None:  # fmt: skip
         self._fieldnames = fieldnames
         self.restkey = restkey
@@ -82,14 +83,14 @@ class DictReader:
         self.line_num = 0
 
     @property
-    def fieldnames(self) -> "Any":
+    def fieldnames(self) -> Any:
         if self._fieldnames is None:
             self._fieldnames = next(self.reader, None)
         self.line_num = self.reader.line_num
         return self._fieldnames
 
     @fieldnames.setter
-    def fieldnames(self, value: "Any") -> None:
+    def fieldnames(self, value: Any) -> None:
         self._fieldnames = value
 
     def __iter__(self) -> "DictReader":
@@ -110,8 +111,8 @@ class DictReader:
 
 class DictWriter:
     def __init__(
-        self, f: "Any", fieldnames: "Any", restval: "Any" = "", extrasaction: str = "raise",
-        dialect: "Any" = "excel", *args: "Any", **kwds: "Any",
+        self, f: Any, fieldnames: Any, restval: Any = "", extrasaction: str = "raise",
+        dialect: Any = "excel", *args: Any, **kwds: Any,
     ) -> None:  # fmt: skip
         if extrasaction.lower() not in ("raise", "ignore"):
             raise ValueError(f"extrasaction ({extrasaction}) must be 'raise' or 'ignore'")
@@ -126,11 +127,11 @@ class DictWriter:
             raise ValueError(f"dict contains fields not in fieldnames: {listed}")
         return [record.get(name, self.restval) for name in self.fieldnames]
 
-    def writeheader(self) -> "Any":
+    def writeheader(self) -> Any:
         return self.writerow({name: name for name in self.fieldnames})
 
-    def writerow(self, rowdict: dict) -> "Any":
+    def writerow(self, rowdict: dict) -> Any:
         return self.writer.writerow(self._row_of(rowdict))
 
-    def writerows(self, rowdicts: "Iterable[dict]") -> None:
+    def writerows(self, rowdicts: Iterable[dict]) -> None:
         self.writer.writerows(map(self._row_of, rowdicts))

@@ -7,6 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = [  # noqa: F822 (the flags come from __getattr__)
     "match", "fullmatch", "search", "sub", "subn", "split", "findall", "finditer", "compile",
@@ -17,7 +18,7 @@ __all__ = [  # noqa: F822 (the flags come from __getattr__)
 __version__ = "2.2.1"
 
 
-def __getattr__(name: str) -> "Any":
+def __getattr__(name: str) -> Any:
     """Makes the flags on first use, so that most programs need not load enum."""
     if name not in __all__ and name not in ("T", "TEMPLATE", "DEBUG"):
         raise AttributeError(f"module 're' has no attribute '{name}'")
@@ -28,7 +29,7 @@ def __getattr__(name: str) -> "Any":
 
 
 class error(Exception):
-    def __init__(self, msg: str, pattern: "Any" = None, pos: int | None = None) -> None:
+    def __init__(self, msg: str, pattern: Any = None, pos: int | None = None) -> None:
         self.msg = msg
         self.pattern = pattern
         self.pos = pos
@@ -42,7 +43,7 @@ class error(Exception):
         super().__init__(msg)
 
 
-def _refuse(message: str, pattern: "Any", position: int) -> None:
+def _refuse(message: str, pattern: Any, position: int) -> None:
     if not isinstance(pattern, str):
         message = message.encode("ascii", "backslashreplace").decode()
     raise error(message, pattern, position) if position >= 0 else error(message)
@@ -58,51 +59,51 @@ def _warn(message: str, category: type[Warning]) -> None:
     warnings.warn(message, category, stacklevel=3)
 
 
-def _compile(pattern: "Any", flags: int) -> Pattern:
+def _compile(pattern: Any, flags: int) -> Pattern:
     return _regex.compile(pattern, flags)
 
 
-def compile(pattern: "Any", flags: int = 0) -> Pattern:
+def compile(pattern: Any, flags: int = 0) -> Pattern:
     return _regex.compile(pattern, flags)
 
 
-def match(pattern: "Any", string: "Any", flags: int = 0) -> "Match | None":
+def match(pattern: Any, string: Any, flags: int = 0) -> Match | None:
     return _regex.compile(pattern, flags).match(string)
 
 
-def fullmatch(pattern: "Any", string: "Any", flags: int = 0) -> "Match | None":
+def fullmatch(pattern: Any, string: Any, flags: int = 0) -> Match | None:
     return _regex.compile(pattern, flags).fullmatch(string)
 
 
-def search(pattern: "Any", string: "Any", flags: int = 0) -> "Match | None":
+def search(pattern: Any, string: Any, flags: int = 0) -> Match | None:
     return _regex.compile(pattern, flags).search(string)
 
 
-def sub(pattern: "Any", repl: "Any", string: "Any", count: int = 0, flags: int = 0) -> "Any":
+def sub(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> Any:
     return _regex.compile(pattern, flags).sub(repl, string, count)
 
 
-def subn(pattern: "Any", repl: "Any", string: "Any", count: int = 0, flags: int = 0) -> tuple:
+def subn(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> tuple:
     return _regex.compile(pattern, flags).subn(repl, string, count)
 
 
-def split(pattern: "Any", string: "Any", maxsplit: int = 0, flags: int = 0) -> list:
+def split(pattern: Any, string: Any, maxsplit: int = 0, flags: int = 0) -> list:
     return _regex.compile(pattern, flags).split(string, maxsplit)
 
 
-def findall(pattern: "Any", string: "Any", flags: int = 0) -> list:
+def findall(pattern: Any, string: Any, flags: int = 0) -> list:
     return _regex.compile(pattern, flags).findall(string)
 
 
-def finditer(pattern: "Any", string: "Any", flags: int = 0) -> "Iterator[Match]":
+def finditer(pattern: Any, string: Any, flags: int = 0) -> Iterator[Match]:
     return _regex.compile(pattern, flags).finditer(string)
 
 
-def template(pattern: "Any", flags: int = 0) -> Pattern:
+def template(pattern: Any, flags: int = 0) -> Pattern:
     return _regex.compile(pattern, flags | 1)
 
 
-def escape(pattern: "Any") -> "Any":
+def escape(pattern: Any) -> Any:
     return _regex.escape(pattern)
 
 
@@ -117,7 +118,7 @@ class Scanner:
         self.lexicon = lexicon
         self._phrases = [compile(phrase, flags) for phrase, _ in lexicon]
 
-    def scan(self, string: "Any") -> tuple:
+    def scan(self, string: Any) -> tuple:
         tokens = []
         at = 0
         while True:

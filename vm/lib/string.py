@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = [
     "ascii_letters", "ascii_lowercase", "ascii_uppercase", "capwords", "digits", "hexdigits",
@@ -27,7 +28,7 @@ def capwords(s: str, sep: str | None = None) -> str:
     return (sep or " ").join([str.capitalize(word) for word in s.split(sep)])
 
 
-def _placeholder_pattern(cls: "Any") -> "Any":
+def _placeholder_pattern(cls: Any) -> Any:
     import re
 
     mark = re.escape(cls.delimiter)
@@ -49,7 +50,7 @@ class _OnFirstUse:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, instance: object, owner: type) -> "Any":
+    def __get__(self, instance: object, owner: type) -> Any:
         import re
 
         value = re.IGNORECASE if self.name == "flags" else _placeholder_pattern(Template)
@@ -64,8 +65,8 @@ class Template:
     delimiter = "$"
     idpattern = "(?a:[_a-z][_a-z0-9]*)"
     braceidpattern = None
-    flags: "Any" = _OnFirstUse()
-    pattern: "Any" = _OnFirstUse()
+    flags: Any = _OnFirstUse()
+    pattern: Any = _OnFirstUse()
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -74,18 +75,18 @@ class Template:
     def __init__(self, template: str) -> None:
         self.template = template
 
-    def _classify(self, found: "Any") -> tuple[str, str]:
+    def _classify(self, found: Any) -> tuple[str, str]:
         for kind in ("named", "braced", "escaped", "invalid"):
             if found[kind] is not None:
                 return kind, found[kind]
         raise ValueError("Unrecognized named group in pattern", self.pattern)
 
-    def _invalid(self, found: "Any") -> None:
+    def _invalid(self, found: Any) -> None:
         lines = self.template[: found.start("invalid")].splitlines(keepends=True) or [" "]
         raise ValueError(f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
 
-    def _fill(self, mapping: "Mapping", keywords: dict, forgiving: bool) -> str:
-        def replacement(found: "Any") -> str:
+    def _fill(self, mapping: Mapping, keywords: dict, forgiving: bool) -> str:
+        def replacement(found: Any) -> str:
             kind, name = self._classify(found)
             if kind == "escaped":
                 return self.delimiter
@@ -101,10 +102,10 @@ class Template:
 
         return self.pattern.sub(replacement, self.template)
 
-    def substitute(self, mapping: "Mapping" = _NO_MAPPING, /, **kws: object) -> str:
+    def substitute(self, mapping: Mapping = _NO_MAPPING, /, **kws: object) -> str:
         return self._fill(mapping, kws, False)
 
-    def safe_substitute(self, mapping: "Mapping" = _NO_MAPPING, /, **kws: object) -> str:
+    def safe_substitute(self, mapping: Mapping = _NO_MAPPING, /, **kws: object) -> str:
         return self._fill(mapping, kws, True)
 
     def is_valid(self) -> bool:
@@ -119,7 +120,7 @@ class Template:
 class _Filling:
     """One call of Formatter.vformat."""
 
-    def __init__(self, formatter: "Formatter", args: "Sequence", kwargs: "Mapping") -> None:
+    def __init__(self, formatter: "Formatter", args: Sequence, kwargs: Mapping) -> None:
         self.formatter = formatter
         self.args = args
         self.kwargs = kwargs
@@ -159,26 +160,26 @@ class Formatter:
     def format(self, format_string: str, /, *args: object, **kwargs: object) -> str:
         return self.vformat(format_string, args, kwargs)
 
-    def vformat(self, format_string: str, args: "Sequence", kwargs: "Mapping") -> str:
+    def vformat(self, format_string: str, args: Sequence, kwargs: Mapping) -> str:
         filling = _Filling(self, args, kwargs)
         text = filling.expand(format_string, 0)
         self.check_unused_args(filling.used, args, kwargs)
         return text
 
-    def parse(self, format_string: str) -> "Iterable[tuple]":
+    def parse(self, format_string: str) -> Iterable[tuple]:
         return _string.formatter_parser(format_string)
 
-    def get_field(self, field_name: str, args: "Sequence", kwargs: "Mapping") -> tuple:
+    def get_field(self, field_name: str, args: Sequence, kwargs: Mapping) -> tuple:
         key, accessors = _string.formatter_field_name_split(field_name)
         value = self.get_value(key, args, kwargs)
         for is_attribute, name in accessors:
             value = getattr(value, name) if is_attribute else value[name]
         return value, key
 
-    def get_value(self, key: int | str, args: "Sequence", kwargs: "Mapping") -> "Any":
+    def get_value(self, key: int | str, args: Sequence, kwargs: Mapping) -> Any:
         return args[key] if isinstance(key, int) else kwargs[key]
 
-    def check_unused_args(self, used_args: set, args: "Sequence", kwargs: "Mapping") -> None:
+    def check_unused_args(self, used_args: set, args: Sequence, kwargs: Mapping) -> None:
         """Does nothing; a subclass may object."""
 
     def convert_field(self, value: object, conversion: str | None) -> object:

@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = ["TextWrapper", "wrap", "fill", "dedent", "indent", "shorten"]
 
@@ -25,7 +26,7 @@ def _shape(word: str) -> str:
     )  # fmt: skip
 
 
-def _break_at_hyphens(word: str) -> "Iterator[str]":
+def _break_at_hyphens(word: str) -> Iterator[str]:
     """Breaks around a dash between words, and after a hyphen with two letters on each side."""
     shape = _shape(word)
     start = 0
@@ -164,15 +165,15 @@ class TextWrapper:
         return "\n".join(self.wrap(text))
 
 
-def wrap(text: str, width: int = 70, **kwargs: "Any") -> list[str]:
+def wrap(text: str, width: int = 70, **kwargs: Any) -> list[str]:
     return TextWrapper(width=width, **kwargs).wrap(text)
 
 
-def fill(text: str, width: int = 70, **kwargs: "Any") -> str:
+def fill(text: str, width: int = 70, **kwargs: Any) -> str:
     return TextWrapper(width=width, **kwargs).fill(text)
 
 
-def shorten(text: str, width: int, **kwargs: "Any") -> str:
+def shorten(text: str, width: int, **kwargs: Any) -> str:
     return TextWrapper(width=width, max_lines=1, **kwargs).fill(" ".join(text.split()))
 
 
@@ -186,6 +187,6 @@ def dedent(text: str) -> str:
     return "\n".join([line[len(common) :] for line in lines])
 
 
-def indent(text: str, prefix: str, predicate: "Callable[[str], object] | None" = None) -> str:
+def indent(text: str, prefix: str, predicate: Callable[[str], object] | None = None) -> str:
     wanted = str.strip if predicate is None else predicate
     return "".join([prefix + line if wanted(line) else line for line in text.splitlines(True)])

@@ -7,7 +7,8 @@ static const TypeDef error_type = {
     .flags = TYPE_SUBCLASSABLE | TYPE_HAS_DICT,
 };
 
-static const char base64_digits[64] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char base64_digits[64] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /* The format may use `count`. */
 static Value refuse(Vm *vm, const char *format, int64_t count)
@@ -28,7 +29,8 @@ static bool arg_ascii(Vm *vm, Value value, Span *text)
         if (is_str(value))
             vm_raise(vm, EXC_VALUE_ERROR, "string argument should contain only ASCII characters");
         else
-            vm_raise(vm, EXC_TYPE_ERROR, "argument should be bytes, buffer or ASCII string, not '%T'", value);
+            vm_raise(vm, EXC_TYPE_ERROR,
+                     "argument should be bytes, buffer or ASCII string, not '%T'", value);
         return false;
     }
     return meter_charge(vm, cost_of_items(text->length) / 2);
@@ -38,7 +40,8 @@ static Value b2a_base64(Vm *vm, Value self, Args args)
 {
     ByteView view;
     int newline = 1;
-    if ((arg_at(args, 1) && !arg_c_int(vm, args.items[1], &newline)) || !arg_bytes(vm, args.items[0], &view))
+    if ((arg_at(args, 1) && !arg_c_int(vm, args.items[1], &newline)) ||
+        !arg_bytes(vm, args.items[0], &view))
         return VALUE_ERROR;
     Bytes *result = bytes_new(vm, (view.length + 2) / 3 * 4 + (newline != 0));
     if (!result || !meter_charge(vm, cost_of_scanning(result->length)))
@@ -49,7 +52,8 @@ static Value b2a_base64(Vm *vm, Value self, Args args)
         for (int i = 0; i < 3; i++)
             bits = bits << 8 | (at + i < view.length ? view.data[at + i] : 0);
         for (int i = 0; i < 4; i++)
-            *out++ = (uint8_t)(at + i <= view.length ? base64_digits[bits >> (18 - 6 * i) & 63] : '=');
+            *out++ =
+                (uint8_t)(at + i <= view.length ? base64_digits[bits >> (18 - 6 * i) & 63] : '=');
     }
     if (newline)
         *out = '\n';
@@ -60,7 +64,8 @@ static Value a2b_base64(Vm *vm, Value self, Args args)
 {
     Span text;
     int strict = 0;
-    if ((arg_at(args, 1) && !arg_c_int(vm, args.items[1], &strict)) || !arg_ascii(vm, args.items[0], &text))
+    if ((arg_at(args, 1) && !arg_c_int(vm, args.items[1], &strict)) ||
+        !arg_ascii(vm, args.items[0], &text))
         return VALUE_ERROR;
     if (strict && text.length > 0 && span_at(text, 0) == '=')
         return refuse(vm, "Leading padding not allowed", 0);
@@ -73,9 +78,11 @@ static Value a2b_base64(Vm *vm, Value self, Args args)
         if (span_at(text, at) == '=') {
             padded = true;
             if (digits % 4 >= 2 && digits % 4 + ++pads >= 4)
-                return strict && at + 1 < text.length ? refuse(vm, "Excess data after padding", 0) : text_finish_bytes(&bytes);
+                return strict && at + 1 < text.length ? refuse(vm, "Excess data after padding", 0)
+                                                      : text_finish_bytes(&bytes);
         } else if (strict && (!digit || padded)) {
-            return refuse(vm, digit ? "Discontinuous padding not allowed" : "Only base64 data is allowed", 0);
+            return refuse(
+                vm, digit ? "Discontinuous padding not allowed" : "Only base64 data is allowed", 0);
         } else if (digit) {
             pads = 0;
             bits = bits << 6 | (uint32_t)(digit - base64_digits);
@@ -86,13 +93,19 @@ static Value a2b_base64(Vm *vm, Value self, Args args)
     }
     if (digits % 4 == 0 || bytes.failed)
         return text_finish_bytes(&bytes);
-    return refuse(vm, digits % 4 > 1 ? "Incorrect padding" : "Invalid base64-encoded string: number of data characters (%ld) cannot be 1 more than a multiple of 4", digits);
+    return refuse(vm,
+                  digits % 4 > 1 ? "Incorrect padding"
+                                 : "Invalid base64-encoded string: number of data characters (%ld) "
+                                   "cannot be 1 more than a multiple of 4",
+                  digits);
 }
 
 static Value hexlify(Vm *vm, Value self, Args args)
 {
     ByteView view;
-    Value digits = arg_bytes(vm, args.items[0], &view) ? bytes_to_hex(vm, span_of_view(view), args_after(args, 1)) : VALUE_ERROR;
+    Value digits = arg_bytes(vm, args.items[0], &view)
+                       ? bytes_to_hex(vm, span_of_view(view), args_after(args, 1))
+                       : VALUE_ERROR;
     return digits == VALUE_ERROR ? digits : str_encode(vm, digits, NULL, NULL);
 }
 
@@ -105,7 +118,8 @@ static Value unhexlify(Vm *vm, Value self, Args args)
         return refuse(vm, "Odd-length string", 0);
     Bytes *bytes = bytes_new(vm, text.length / 2);
     for (int64_t i = 0; bytes && i < bytes->length; i++) {
-        int high = hex_digit_value(span_at(text, 2 * i)), low = hex_digit_value(span_at(text, 2 * i + 1));
+        int high = hex_digit_value(span_at(text, 2 * i)),
+            low = hex_digit_value(span_at(text, 2 * i + 1));
         if (high < 0 || low < 0)
             return refuse(vm, "Non-hexadecimal digit found", 0);
         bytes->data[i] = (uint8_t)(high << 4 | low);
@@ -119,7 +133,8 @@ static Value checksum(Vm *vm, Value self, Args args)
     Value start = args.count == 2 ? value_index(vm, args.items[1]) : from_small_int(0);
     if (start != VALUE_ERROR)
         start = int_binary(vm, BINARY_AND, start, from_small_int(UINT32_MAX));
-    if (start == VALUE_ERROR || !arg_bytes(vm, args.items[0], &view) || !meter_charge(vm, cost_of_items(view.length)))
+    if (start == VALUE_ERROR || !arg_bytes(vm, args.items[0], &view) ||
+        !meter_charge(vm, cost_of_items(view.length)))
         return VALUE_ERROR;
     uint32_t remainder = ~(uint32_t)as_small_int(start);
     for (int64_t at = 0; at < view.length; at++) {
@@ -141,4 +156,5 @@ static const MethodDef functions[] = {
     { 0 },
 };
 
-const ModuleDef binascii_module = { "binascii", functions, (const TypeDef *const[]){ &error_type, NULL } };
+const ModuleDef binascii_module = { "binascii", functions,
+                                    (const TypeDef *const[]){ &error_type, NULL } };

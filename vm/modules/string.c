@@ -29,7 +29,8 @@ static Value take_part(Vm *vm, Span *rest)
     Value literal = str_from_span(vm, part.literal);
     if (!part.has_field)
         return TUPLE_OF(vm, literal, VALUE_NONE, VALUE_NONE, VALUE_NONE);
-    return TUPLE_OF(vm, literal, str_from_span(vm, part.name), str_from_span(vm, part.spec), part.conversion ? str_from_char(vm, part.conversion) : VALUE_NONE);
+    return TUPLE_OF(vm, literal, str_from_span(vm, part.name), str_from_span(vm, part.spec),
+                    part.conversion ? str_from_char(vm, part.conversion) : VALUE_NONE);
 }
 
 static Value take_accessor(Vm *vm, Span *rest)

@@ -58,8 +58,10 @@ static bool add_field(Vm *vm, Struct *layout, char code, int64_t count)
     layout->size = offset + count * size;
     bool is_string = code == 's' || code == 'p';
     if (code != 'x') {
-        layout->fields[layout->field_count++] = (Field){ offset, is_string ? count : size, is_string ? 1 : count, code };
-        if (__builtin_add_overflow(layout->value_count, is_string ? 1 : count, &layout->value_count))
+        layout->fields[layout->field_count++] =
+            (Field){ offset, is_string ? count : size, is_string ? 1 : count, code };
+        if (__builtin_add_overflow(layout->value_count, is_string ? 1 : count,
+                                   &layout->value_count))
             return fail(vm, too_long);
     }
     return true;
@@ -70,7 +72,8 @@ static bool parse_format(Vm *vm, Value format, Struct *layout)
     if (is_str(format))
         format = str_encode(vm, format, "ascii", NULL);
     else if (!is_bytes(format))
-        format = vm_raise(vm, EXC_TYPE_ERROR, "Struct() argument 1 must be a str or bytes object, not %T", format);
+        format = vm_raise(vm, EXC_TYPE_ERROR,
+                          "Struct() argument 1 must be a str or bytes object, not %T", format);
     if (format == VALUE_ERROR || !meter_charge(vm, cost_of_items(as_bytes(format)->length)))
         return false;
     const char *at = (const char *)as_bytes(format)->data;
@@ -78,7 +81,8 @@ static bool parse_format(Vm *vm, Value format, Struct *layout)
     if (length != (size_t)as_bytes(format)->length)
         return fail(vm, "embedded null character");
     *layout = (Struct){ .format = str_from_utf8(vm, at, length), .order = '@' };
-    if (layout->format == VALUE_ERROR || !(layout->fields = heap_bytes(vm, (length + 1) * sizeof(Field))))
+    if (layout->format == VALUE_ERROR ||
+        !(layout->fields = heap_bytes(vm, (length + 1) * sizeof(Field))))
         return false;
     if (*at && strchr("@=<>!", *at)) {
         layout->order = (char)(*at == '=' ? '<' : *at == '!' ? '>' : *at);
@@ -89,7 +93,8 @@ static bool parse_format(Vm *vm, Value format, Struct *layout)
             continue;
         int64_t count = !ascii_is((uint8_t)*at, CHAR_DECIMAL);
         for (; ascii_is((uint8_t)*at, CHAR_DECIMAL); at++) {
-            if (__builtin_mul_overflow(count, 10, &count) || __builtin_add_overflow(count, *at - '0', &count))
+            if (__builtin_mul_overflow(count, 10, &count) ||
+                __builtin_add_overflow(count, *at - '0', &count))
                 return fail(vm, too_long);
         }
         if (!*at)
@@ -124,12 +129,14 @@ static bool refuse_range(Vm *vm, char order, const Field *field, Value number)
     int64_t small, highest = (int64_t)(UINT64_MAX >> (64 - 8 * field->size + is_signed));
     if (field->size == 8 && (order == '>' || field->code == 'P'))
         return fail(vm, "int too large to convert");
-    bool convertible = is_signed || named ? int_fits_i64(number, &small) : int_sign(number) >= 0 && int_bit_length(number) <= 64;
+    bool convertible = is_signed || named ? int_fits_i64(number, &small)
+                                          : int_sign(number) >= 0 && int_bit_length(number) <= 64;
     if (field->size == 8 || !convertible)
         return fail(vm, "argument out of range");
     int64_t lowest = is_signed ? -highest - 1 : 0;
     if (named)
-        return fail(vm, "%s%s format requires %ld <= number <= %ld", is_signed ? "" : "u", field->size == 1 ? "byte" : "short", lowest, highest);
+        return fail(vm, "%s%s format requires %ld <= number <= %ld", is_signed ? "" : "u",
+                    field->size == 1 ? "byte" : "short", lowest, highest);
     return fail(vm, "'%c' format requires %ld <= number <= %ld", field->code, lowest, highest);
 }
 
@@ -150,7 +157,8 @@ static bool bits_of_number(Vm *vm, char order, const Field *field, Value value, 
     if ((value = value_index(vm, value)) == VALUE_ERROR)
         return false;
     bool is_signed = scalar_is_signed(field->code) || (field->code == 'P' && int_sign(value) < 0);
-    return scalar_bits_of_int(vm, value, size, is_signed, bits) || refuse_range(vm, order, field, value);
+    return scalar_bits_of_int(vm, value, size, is_signed, bits) ||
+           refuse_range(vm, order, field, value);
 }
 
 static bool pack_string(Vm *vm, const Field *field, Value value, uint8_t *out)
@@ -190,17 +198,21 @@ static bool pack_value(Vm *vm, char order, const Field *field, Value value, uint
 
 static bool check_count(Vm *vm, const char *function, const Struct *layout, int64_t count)
 {
-    return count == layout->value_count || fail(vm, "%s expected %ld items for packing (got %ld)", function, layout->value_count, count);
+    return count == layout->value_count || fail(vm, "%s expected %ld items for packing (got %ld)",
+                                                function, layout->value_count, count);
 }
 
 static Bytes *pack_values(Vm *vm, const Struct *layout, const Value *values)
 {
     Bytes *bytes = bytes_new(vm, layout->size);
-    if (!bytes || !meter_charge(vm, cost_of_copying(layout->size) + cost_of_items(layout->field_count + layout->value_count)))
+    if (!bytes || !meter_charge(vm, cost_of_copying(layout->size) +
+                                        cost_of_items(layout->field_count + layout->value_count)))
         return NULL;
-    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++) {
         for (int64_t i = 0; i < field->repeats; i++) {
-            if (!pack_value(vm, layout->order, field, *values++, bytes->data + field->offset + i * field->size))
+            if (!pack_value(vm, layout->order, field, *values++,
+                            bytes->data + field->offset + i * field->size))
                 return NULL;
         }
     }
@@ -219,12 +231,15 @@ static Value unpack_value(Vm *vm, char order, const Field *field, const uint8_t 
 static Value unpack_values(Vm *vm, const Struct *layout, const uint8_t *data)
 {
     Tuple *values = tuple_new(vm, layout->value_count);
-    if (!values || !meter_charge(vm, cost_of_copying(layout->size) + cost_of_items(layout->field_count + layout->value_count)))
+    if (!values || !meter_charge(vm, cost_of_copying(layout->size) +
+                                         cost_of_items(layout->field_count + layout->value_count)))
         return VALUE_ERROR;
     Value *out = values->items;
-    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++) {
         for (int64_t i = 0; i < field->repeats; i++) {
-            if ((*out++ = unpack_value(vm, layout->order, field, data + field->offset + i * field->size)) == VALUE_ERROR)
+            if ((*out++ = unpack_value(vm, layout->order, field,
+                                       data + field->offset + i * field->size)) == VALUE_ERROR)
                 return VALUE_ERROR;
         }
     }
@@ -236,14 +251,18 @@ static bool resolve_offset(Vm *vm, bool packing, int64_t size, int64_t length, i
 {
     if (*offset < 0) {
         if (*offset + size > 0)
-            return fail(vm, "%s %ld bytes at offset %ld", packing ? "no space to pack" : "not enough data to unpack", size, *offset);
+            return fail(vm, "%s %ld bytes at offset %ld",
+                        packing ? "no space to pack" : "not enough data to unpack", size, *offset);
         if (*offset + length < 0)
             return fail(vm, "offset %ld out of range for %ld-byte buffer", *offset, length);
         *offset += length;
     }
     return length - *offset >= size ||
-           fail(vm, "%s requires a buffer of at least %lu bytes for %s %ld bytes at offset %ld (actual buffer size is %ld)",
-                packing ? "pack_into" : "unpack_from", (uint64_t)size + (uint64_t)*offset, packing ? "packing" : "unpacking", size, *offset, length);
+           fail(vm,
+                "%s requires a buffer of at least %lu bytes for %s %ld bytes at offset %ld (actual "
+                "buffer size is %ld)",
+                packing ? "pack_into" : "unpack_from", (uint64_t)size + (uint64_t)*offset,
+                packing ? "packing" : "unpacking", size, *offset, length);
 }
 
 static Value struct_pack(Vm *vm, Value self, Args args)
@@ -260,12 +279,15 @@ static Value struct_pack_into(Vm *vm, Value self, Args args)
     ByteView view;
     int64_t offset;
     if (!take_layout(vm, self, &args, &layout) ||
-        (args.count < 2 && !fail(vm, "pack_into expected %s argument", args.count ? "offset" : "buffer")) ||
+        (args.count < 2 &&
+         !fail(vm, "pack_into expected %s argument", args.count ? "offset" : "buffer")) ||
         !check_count(vm, "pack_into", &layout, args.count - 2))
         return VALUE_ERROR;
     if (!byte_view_of(vm, args.items[0], &view) || !view.writable)
-        return vm_raise(vm, EXC_TYPE_ERROR, "argument must be read-write bytes-like object, not %T", args.items[0]);
-    if (!arg_index_or(vm, args.items[1], EXC_INDEX_ERROR, &offset) || !resolve_offset(vm, true, layout.size, view.length, &offset))
+        return vm_raise(vm, EXC_TYPE_ERROR, "argument must be read-write bytes-like object, not %T",
+                        args.items[0]);
+    if (!arg_index_or(vm, args.items[1], EXC_INDEX_ERROR, &offset) ||
+        !resolve_offset(vm, true, layout.size, view.length, &offset))
         return VALUE_ERROR;
     const Bytes *packed = pack_values(vm, &layout, args.items + 2);
     if (packed)
@@ -278,7 +300,8 @@ static Value struct_unpack(Vm *vm, Value self, Args args)
     Struct layout;
     ByteView view;
     if (!take_layout(vm, self, &args, &layout) || !arg_bytes(vm, args.items[0], &view) ||
-        (view.length != layout.size && !fail(vm, "unpack requires a buffer of %ld bytes", layout.size)))
+        (view.length != layout.size &&
+         !fail(vm, "unpack requires a buffer of %ld bytes", layout.size)))
         return VALUE_ERROR;
     return unpack_values(vm, &layout, view.data);
 }
@@ -288,8 +311,10 @@ static Value struct_unpack_from(Vm *vm, Value self, Args args)
     Struct layout;
     ByteView view;
     int64_t offset = 0;
-    if (!take_layout(vm, self, &args, &layout) || (arg_at(args, 1) && !arg_index(vm, args.items[1], &offset)) ||
-        !arg_bytes(vm, args.items[0], &view) || !resolve_offset(vm, false, layout.size, view.length, &offset))
+    if (!take_layout(vm, self, &args, &layout) ||
+        (arg_at(args, 1) && !arg_index(vm, args.items[1], &offset)) ||
+        !arg_bytes(vm, args.items[0], &view) ||
+        !resolve_offset(vm, false, layout.size, view.length, &offset))
         return VALUE_ERROR;
     return unpack_values(vm, &layout, view.data + offset);
 }
@@ -318,7 +343,9 @@ static Value iterator_length_hint(Vm *vm, Value self, Args args)
 {
     const UnpackIterator *iterator = (UnpackIterator *)as_object(self);
     ByteView view;
-    return arg_bytes(vm, iterator->buffer, &view) ? from_small_int((view.length - iterator->offset) / iterator->layout->size) : VALUE_ERROR;
+    return arg_bytes(vm, iterator->buffer, &view)
+               ? from_small_int((view.length - iterator->offset) / iterator->layout->size)
+               : VALUE_ERROR;
 }
 
 static const TypeDef iterator_type = {
@@ -342,7 +369,9 @@ static Value struct_iter_unpack(Vm *vm, Value self, Args args)
     if (!take_layout(vm, self, &args, &layout) ||
         (layout.size == 0 && !fail(vm, "cannot iteratively unpack with a struct of length 0")) ||
         !arg_bytes(vm, args.items[0], &view) ||
-        (view.length % layout.size && !fail(vm, "iterative unpacking requires a buffer of a multiple of %ld bytes", layout.size)))
+        (view.length % layout.size &&
+         !fail(vm, "iterative unpacking requires a buffer of a multiple of %ld bytes",
+               layout.size)))
         return VALUE_ERROR;
     UnpackIterator *iterator = object_from_def(vm, &iterator_type);
     if (!iterator || !(iterator->layout = object_from_def(vm, &struct_type)))
@@ -413,4 +442,5 @@ static const MethodDef functions[] = {
     { 0 },
 };
 
-const ModuleDef struct_module = { "struct", functions, (const TypeDef *const[]){ &struct_type, &error_type, NULL } };
+const ModuleDef struct_module = { "struct", functions,
+                                  (const TypeDef *const[]){ &struct_type, &error_type, NULL } };

@@ -31,7 +31,9 @@ static uint32_t arg_character(Vm *vm, const char *function, const char *which, V
     { \
         uint32_t character = arg_character(vm, #name, "argument 1", args.items[0]); \
         Value value = character == NO_CHARACTER ? VALUE_ERROR : (expression); \
-        return value ? value : args.count == 2 ? args.items[1] : vm_raise(vm, EXC_VALUE_ERROR, complaint); \
+        return value             ? value \
+               : args.count == 2 ? args.items[1] \
+                                 : vm_raise(vm, EXC_VALUE_ERROR, complaint); \
     }
 
 static Value digit_or_null(int digit)
@@ -53,7 +55,9 @@ static Value name_of(Vm *vm, uint32_t character)
 
 static const char *direction_of(uint32_t character)
 {
-    return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cn) ? "" : uc_bidi_class_name(uc_bidi_class(character));
+    return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cn)
+               ? ""
+               : uc_bidi_class_name(uc_bidi_class(character));
 }
 
 static bool is_hangul_syllable(uint32_t character)
@@ -64,10 +68,14 @@ static bool is_hangul_syllable(uint32_t character)
 static Value decomposition_of(Vm *vm, uint32_t character)
 {
     static const char *const tags[] = {
-        [UC_DECOMP_FONT] = "font", [UC_DECOMP_NOBREAK] = "noBreak", [UC_DECOMP_INITIAL] = "initial", [UC_DECOMP_MEDIAL] = "medial",
-        [UC_DECOMP_FINAL] = "final", [UC_DECOMP_ISOLATED] = "isolated", [UC_DECOMP_CIRCLE] = "circle", [UC_DECOMP_SUPER] = "super",
-        [UC_DECOMP_SUB] = "sub", [UC_DECOMP_VERTICAL] = "vertical", [UC_DECOMP_WIDE] = "wide", [UC_DECOMP_NARROW] = "narrow",
-        [UC_DECOMP_SMALL] = "small", [UC_DECOMP_SQUARE] = "square", [UC_DECOMP_FRACTION] = "fraction", [UC_DECOMP_COMPAT] = "compat",
+        [UC_DECOMP_FONT] = "font",         [UC_DECOMP_NOBREAK] = "noBreak",
+        [UC_DECOMP_INITIAL] = "initial",   [UC_DECOMP_MEDIAL] = "medial",
+        [UC_DECOMP_FINAL] = "final",       [UC_DECOMP_ISOLATED] = "isolated",
+        [UC_DECOMP_CIRCLE] = "circle",     [UC_DECOMP_SUPER] = "super",
+        [UC_DECOMP_SUB] = "sub",           [UC_DECOMP_VERTICAL] = "vertical",
+        [UC_DECOMP_WIDE] = "wide",         [UC_DECOMP_NARROW] = "narrow",
+        [UC_DECOMP_SMALL] = "small",       [UC_DECOMP_SQUARE] = "square",
+        [UC_DECOMP_FRACTION] = "fraction", [UC_DECOMP_COMPAT] = "compat",
     };
     uint32_t parts[UC_DECOMPOSITION_MAX_LENGTH];
     int tag, count = is_hangul_syllable(character) ? 0 : uc_decomposition(character, &tag, parts);
@@ -92,7 +100,8 @@ static Value lookup(Vm *vm, Value self, Args args)
 {
     Value name = args.items[0];
     uint32_t character;
-    if (is_str(name) && str_is_ascii(as_str(name)) && char_by_name(as_str(name)->data, (size_t)as_str(name)->length, &character))
+    if (is_str(name) && str_is_ascii(as_str(name)) &&
+        char_by_name(as_str(name)->data, (size_t)as_str(name)->length, &character))
         return str_from_char(vm, character);
     return vm_unsupported(vm, "looking up what may be the name of a sequence of characters");
 }
@@ -101,7 +110,8 @@ static Value lookup(Vm *vm, Value self, Args args)
 static void add_decomposed(TextBuilder *text, uint32_t character, bool compatibility)
 {
     uint32_t parts[UC_DECOMPOSITION_MAX_LENGTH];
-    int tag, count = compatibility ? uc_decomposition(character, &tag, parts) : uc_canonical_decomposition(character, parts);
+    int tag, count = compatibility ? uc_decomposition(character, &tag, parts)
+                                   : uc_canonical_decomposition(character, parts);
     if (count < 0)
         text_add_char(text, character);
     for (int i = 0; i < count; i++)
@@ -130,7 +140,8 @@ static int64_t compose(uint32_t *characters, int64_t length)
     int64_t kept = 0, starter = -1;
     for (int64_t i = 0; i < length; i++) {
         int rank = uc_combining_class(characters[i]);
-        bool reaches = starter >= 0 && (starter == kept - 1 || uc_combining_class(characters[kept - 1]) < rank);
+        bool reaches = starter >= 0 &&
+                       (starter == kept - 1 || uc_combining_class(characters[kept - 1]) < rank);
         uint32_t composed = reaches ? uc_composition(characters[starter], characters[i]) : 0;
         if (composed) {
             characters[starter] = composed;
@@ -148,7 +159,8 @@ static Value normalized(Vm *vm, const char *function, Args args)
 {
     for (int i = 0; i < 2; i++) {
         if (!is_str(args.items[i]))
-            return raise_bad_argument(vm, function, i ? "argument 2" : "argument 1", "str", args.items[i]);
+            return raise_bad_argument(vm, function, i ? "argument 2" : "argument 1", "str",
+                                      args.items[i]);
     }
     const Str *form = as_str(args.items[0]), *source = as_str(args.items[1]);
     bool compatibility = str_equal_c(form, "NFKC") || str_equal_c(form, "NFKD");
@@ -160,13 +172,15 @@ static Value normalized(Vm *vm, const char *function, Args args)
     TextBuilder text = { .vm = vm };
     for (int64_t i = 0; i < source->length && !text.failed; i++)
         add_decomposed(&text, str_at(source, i), compatibility);
-    uint32_t *characters = text.failed ? NULL : heap_bytes(vm, array_size(0, text.length, sizeof *characters));
+    uint32_t *characters =
+        text.failed ? NULL : heap_bytes(vm, array_size(0, text.length, sizeof *characters));
     if (!characters)
         return VALUE_ERROR;
     span_copy(characters, sizeof *characters, 0, span_of_builder(&text));
     if (!order_marks(vm, characters, text.length))
         return VALUE_ERROR;
-    return str_from_chars(vm, characters, composed ? compose(characters, text.length) : text.length);
+    return str_from_chars(vm, characters,
+                          composed ? compose(characters, text.length) : text.length);
 }
 
 static Value normalize(Vm *vm, Value self, Args args)
@@ -177,7 +191,8 @@ static Value normalize(Vm *vm, Value self, Args args)
 static Value is_normalized(Vm *vm, Value self, Args args)
 {
     Value result = normalized(vm, "is_normalized", args);
-    return result == VALUE_ERROR ? result : from_bool(str_equal(as_str(result), as_str(args.items[1])));
+    return result == VALUE_ERROR ? result
+                                 : from_bool(str_equal(as_str(result), as_str(args.items[1])));
 }
 
 static const MethodDef functions[] = {

@@ -6,6 +6,7 @@ from .encoder import JSONEncoder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = ["dump", "dumps", "load", "loads", "JSONDecoder", "JSONDecodeError", "JSONEncoder"]
 __version__ = "2.0.9"
@@ -14,9 +15,9 @@ _plain_decoder = JSONDecoder()
 
 
 def dump(
-    obj: object, fp: "Any", *, skipkeys: bool = False, ensure_ascii: bool = True,
-    check_circular: bool = True, allow_nan: bool = True, cls: "Any" = None, indent: "Any" = None,
-    separators: "Any" = None, default: "Any" = None, sort_keys: bool = False, **kw: object,
+    obj: object, fp: Any, *, skipkeys: bool = False, ensure_ascii: bool = True,
+    check_circular: bool = True, allow_nan: bool = True, cls: Any = None, indent: Any = None,
+    separators: Any = None, default: Any = None, sort_keys: bool = False, **kw: object,
 ) -> None:  # fmt: skip
     encoder = (JSONEncoder if cls is None else cls)(
         skipkeys=skipkeys, ensure_ascii=ensure_ascii, check_circular=check_circular,
@@ -29,8 +30,8 @@ def dump(
 
 def dumps(
     obj: object, *, skipkeys: bool = False, ensure_ascii: bool = True,
-    check_circular: bool = True, allow_nan: bool = True, cls: "Any" = None, indent: "Any" = None,
-    separators: "Any" = None, default: "Any" = None, sort_keys: bool = False, **kw: object,
+    check_circular: bool = True, allow_nan: bool = True, cls: Any = None, indent: Any = None,
+    separators: Any = None, default: Any = None, sort_keys: bool = False, **kw: object,
 ) -> str:  # fmt: skip
     return (JSONEncoder if cls is None else cls)(
         skipkeys=skipkeys, ensure_ascii=ensure_ascii, check_circular=check_circular,
@@ -54,10 +55,10 @@ def detect_encoding(b: bytes | bytearray) -> str:
 
 
 def load(
-    fp: "Any", *, cls: "Any" = None, object_hook: "Any" = None, parse_float: "Any" = None,
-    parse_int: "Any" = None, parse_constant: "Any" = None, object_pairs_hook: "Any" = None,
-    **kw: "Any",
-) -> "Any":  # fmt: skip
+    fp: Any, *, cls: Any = None, object_hook: Any = None, parse_float: Any = None,
+    parse_int: Any = None, parse_constant: Any = None, object_pairs_hook: Any = None,
+    **kw: Any,
+) -> Any:  # fmt: skip
     return loads(
         fp.read(), cls=cls, object_hook=object_hook, parse_float=parse_float, parse_int=parse_int,
         parse_constant=parse_constant, object_pairs_hook=object_pairs_hook, **kw,
@@ -65,10 +66,10 @@ def load(
 
 
 def loads(
-    s: "Any", *, cls: "Any" = None, object_hook: "Any" = None, parse_float: "Any" = None,
-    parse_int: "Any" = None, parse_constant: "Any" = None, object_pairs_hook: "Any" = None,
-    **kw: "Any",
-) -> "Any":  # fmt: skip
+    s: Any, *, cls: Any = None, object_hook: Any = None, parse_float: Any = None,
+    parse_int: Any = None, parse_constant: Any = None, object_pairs_hook: Any = None,
+    **kw: Any,
+) -> Any:  # fmt: skip
     if isinstance(s, (bytes, bytearray)):
         s = s.decode(detect_encoding(s), "surrogatepass")
     elif not isinstance(s, str):

@@ -5,6 +5,7 @@ import _json
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+del TYPE_CHECKING
 
 __all__ = ["JSONDecoder", "JSONDecodeError"]
 
@@ -37,12 +38,12 @@ class JSONDecoder:
     def __init__(
         self,
         *,
-        object_hook: "Any" = None,
-        parse_float: "Any" = None,
-        parse_int: "Any" = None,
-        parse_constant: "Any" = None,
+        object_hook: Any = None,
+        parse_float: Any = None,
+        parse_int: Any = None,
+        parse_constant: Any = None,
         strict: bool = True,
-        object_pairs_hook: "Any" = None,
+        object_pairs_hook: Any = None,
     ) -> None:
         self.object_hook = object_hook
         self.parse_float = parse_float or float
@@ -54,7 +55,7 @@ class JSONDecoder:
         settings = strict, object_hook, object_pairs_hook, *parsers
         self.scan_once = lambda string, idx: _json.scan(*settings, string, idx)
 
-    def decode(self, s: str) -> "Any":
+    def decode(self, s: str) -> Any:
         value, end = self.raw_decode(s, idx=_after_space(s, 0))
         end = _after_space(s, end)
         if end < len(s):

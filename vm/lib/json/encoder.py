@@ -7,6 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+del TYPE_CHECKING
 
 INFINITY = float("inf")
 _WORDS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
@@ -26,7 +27,7 @@ class JSONEncoder:
         sort_keys: bool = False,
         indent: int | str | None = None,
         separators: tuple[str, str] | None = None,
-        default: "Any" = None,
+        default: Any = None,
     ) -> None:
         self.skipkeys = skipkeys
         self.ensure_ascii = ensure_ascii
@@ -41,7 +42,7 @@ class JSONEncoder:
         if default is not None:
             self.default = default  # type: ignore[method-assign]
 
-    def default(self, o: object) -> "Any":
+    def default(self, o: object) -> Any:
         raise TypeError(f"Object of type {o.__class__.__name__} is not JSON serializable")
 
     def encode(self, o: object) -> str:
@@ -49,7 +50,7 @@ class JSONEncoder:
             return _json.encode(o, self, _indent_of(self))
         return "".join(self.iterencode(o, _one_shot=True))
 
-    def iterencode(self, o: object, _one_shot: bool = False) -> "Any":
+    def iterencode(self, o: object, _one_shot: bool = False) -> Any:
         if _one_shot and self.indent is None:
             return [_json.encode(o, self, None)]
         return _Stream(self).pieces(o, 0)
@@ -86,7 +87,7 @@ class _Stream:
     def line_break(self, level: int) -> str:
         return "" if self.indent is None else "\n" + self.indent * level
 
-    def pieces(self, value: "Any", level: int) -> "Iterator[str]":
+    def pieces(self, value: Any, level: int) -> Iterator[str]:
         text = self.atom(value)
         if text is None and isinstance(value, (list, tuple, dict)) and not value:
             text = "{}" if isinstance(value, dict) else "[]"
@@ -106,7 +107,7 @@ class _Stream:
             yield from self.pieces(self.encoder.default(value), level)
         self.open.discard(id(value))
 
-    def elements(self, values: "Any", level: int) -> "Iterator[str]":
+    def elements(self, values: Any, level: int) -> Iterator[str]:
         lead = "[" + self.line_break(level)
         separator = self.encoder.item_separator + self.line_break(level)
         for value in values:
@@ -116,7 +117,7 @@ class _Stream:
                 yield from self.pieces(value, level)
             lead = separator
 
-    def members(self, mapping: "Any", level: int) -> "Iterator[str]":
+    def members(self, mapping: Any, level: int) -> Iterator[str]:
         yield "{"
         if self.indent is not None:
             yield self.line_break(level)

@@ -28,15 +28,18 @@ void json_add_string(TextBuilder *text, const Str *string, bool only_ascii)
     int64_t done = 0;
     for (int64_t at = 0; at < string->length && !text->failed; at++) {
         uint32_t character = str_at(string, at);
-        if (character >= ' ' && character != '"' && character != '\\' && (character <= '~' || !only_ascii))
+        if (character >= ' ' && character != '"' && character != '\\' &&
+            (character <= '~' || !only_ascii))
             continue;
         text_add_slice(text, string, done, at);
         done = at + 1;
-        const char *known = character < 0x80 ? memchr(special, (int)character, sizeof special - 1) : NULL;
+        const char *known =
+            character < 0x80 ? memchr(special, (int)character, sizeof special - 1) : NULL;
         if (known)
             text_add_format(text, "\\%c", letters[known - special]);
         else if (character > 0xffff)
-            text_add_format(text, "\\u%04x\\u%04x", high_surrogate_of(character), low_surrogate_of(character));
+            text_add_format(text, "\\u%04x\\u%04x", high_surrogate_of(character),
+                            low_surrogate_of(character));
         else
             text_add_format(text, "\\u%04x", character);
     }
@@ -53,15 +56,23 @@ static void write_scalar(Writer *writer, Value value)
 {
     Vm *vm = writer->text.vm;
     if (value == VALUE_NONE || is_bool(value)) {
-        text_add_c(&writer->text, value == VALUE_NONE ? "null" : value == VALUE_TRUE ? "true" : "false");
+        text_add_c(&writer->text, value == VALUE_NONE   ? "null"
+                                  : value == VALUE_TRUE ? "true"
+                                                        : "false");
     } else if (is_int(value)) {
         text_add_str(&writer->text, int_to_str(vm, value, 10, false));
     } else if (isfinite(as_double(value))) {
         text_add_str(&writer->text, float_to_str(vm, as_double(value), 'r', 0, false));
     } else if (writer->allow_nan) {
-        text_add_c(&writer->text, isnan(as_double(value)) ? "NaN" : as_double(value) > 0 ? "Infinity" : "-Infinity");
+        text_add_c(&writer->text, isnan(as_double(value)) ? "NaN"
+                                  : as_double(value) > 0  ? "Infinity"
+                                                          : "-Infinity");
     } else {
-        vm_raise(vm, EXC_VALUE_ERROR, writer->indent == VALUE_NONE ? "Out of range float values are not JSON compliant" : "Out of range float values are not JSON compliant: %R", value);
+        vm_raise(vm, EXC_VALUE_ERROR,
+                 writer->indent == VALUE_NONE
+                     ? "Out of range float values are not JSON compliant"
+                     : "Out of range float values are not JSON compliant: %R",
+                 value);
         writer->text.failed = true;
     }
 }
@@ -95,7 +106,8 @@ static bool write_member(Writer *writer, Value pair, bool *first)
     Value key = as_tuple(pair)->items[0];
     if (!is_str(key) && !is_scalar(key)) {
         if (!writer->skip_keys)
-            vm_raise(vm, EXC_TYPE_ERROR, "keys must be str, int, float, bool or None, not %S", type_of(vm, key)->name);
+            vm_raise(vm, EXC_TYPE_ERROR, "keys must be str, int, float, bool or None, not %S",
+                     type_of(vm, key)->name);
         return writer->skip_keys;
     }
     separate(writer, first);
@@ -114,7 +126,8 @@ static List *items_of(Writer *writer, Value container)
 {
     Vm *vm = writer->text.vm;
     if (!is_dict(container))
-        return is_exact(container, TYPE_LIST) ? as_list(container) : list_from_iterable(vm, container);
+        return is_exact(container, TYPE_LIST) ? as_list(container)
+                                              : list_from_iterable(vm, container);
     if (as_dict(container)->length == 0)
         return list_new(vm, 0);
     Value view = vm_call_method_c(vm, container, "items", NO_ARGS);
@@ -135,7 +148,8 @@ static bool write_container(Writer *writer, Value container)
         for (int64_t i = 0; i < items->length; i++) {
             if (!is_dict(container))
                 separate(writer, &first);
-            if (!(is_dict(container) ? write_member(writer, items->items[i], &first) : write_value(writer, items->items[i])))
+            if (!(is_dict(container) ? write_member(writer, items->items[i], &first)
+                                     : write_value(writer, items->items[i])))
                 return false;
         }
         writer->level--;
@@ -148,7 +162,8 @@ static bool write_container(Writer *writer, Value container)
 static bool check_not_circular(Writer *writer, Value value)
 {
     int64_t depth = 0;
-    for (const Ancestor *ancestor = writer->ancestors; ancestor; ancestor = ancestor->outer, depth++) {
+    for (const Ancestor *ancestor = writer->ancestors; ancestor;
+         ancestor = ancestor->outer, depth++) {
         if (ancestor->value == value) {
             vm_raise(writer->text.vm, EXC_VALUE_ERROR, "Circular reference detected");
             return false;
@@ -169,11 +184,14 @@ static bool write_value(Writer *writer, Value value)
             write_scalar(writer, value);
         return !writer->text.failed;
     }
-    if ((writer->check_circular && !check_not_circular(writer, value)) || !recursion_enter(vm, " while encoding a JSON object"))
+    if ((writer->check_circular && !check_not_circular(writer, value)) ||
+        !recursion_enter(vm, " while encoding a JSON object"))
         return false;
     Ancestor link = { value, writer->ancestors };
     writer->ancestors = &link;
-    bool written = is_list(value) || is_tuple(value) || is_dict(value) ? write_container(writer, value) : write_value(writer, vm_call(vm, writer->fallback, ARGS(value)));
+    bool written = is_list(value) || is_tuple(value) || is_dict(value)
+                       ? write_container(writer, value)
+                       : write_value(writer, vm_call(vm, writer->fallback, ARGS(value)));
     writer->ancestors = link.outer;
     recursion_leave(vm);
     return written;
@@ -200,7 +218,8 @@ Value json_encode(Vm *vm, Value self, Args args)
         (writer.key_separator = get_attr_c(vm, encoder, "key_separator")) == VALUE_ERROR ||
         (writer.item_separator = get_attr_c(vm, encoder, "item_separator")) == VALUE_ERROR)
         return VALUE_ERROR;
-    if (!is_str(writer.key_separator) || !is_str(writer.item_separator) || (writer.indent != VALUE_NONE && !is_str(writer.indent)))
+    if (!is_str(writer.key_separator) || !is_str(writer.item_separator) ||
+        (writer.indent != VALUE_NONE && !is_str(writer.indent)))
         return vm_unsupported(vm, "JSON separators that are not str");
     return write_value(&writer, args.items[0]) ? text_finish(&writer.text) : VALUE_ERROR;
 }

@@ -35,13 +35,16 @@ static Value refuse(Scan *scan, const char *message, int64_t at)
     Vm *vm = scan->vm;
     Value type = pay(scan) ? library_attribute(vm, "json.decoder", "JSONDecodeError") : VALUE_ERROR;
     Value text = type == VALUE_ERROR ? type : str_from_c(vm, message);
-    Value error = text == VALUE_ERROR ? text : vm_call(vm, type, ARGS(text, scan->document, from_small_int(at)));
+    Value error = text == VALUE_ERROR
+                      ? text
+                      : vm_call(vm, type, ARGS(text, scan->document, from_small_int(at)));
     return error == VALUE_ERROR ? error : vm_raise_object(vm, error);
 }
 
 static inline void skip_space(Scan *scan)
 {
-    for (uint32_t next; (next = char_at(scan, scan->at)) == ' ' || next == '\n' || next == '\t' || next == '\r';)
+    for (uint32_t next;
+         (next = char_at(scan, scan->at)) == ' ' || next == '\n' || next == '\t' || next == '\r';)
         scan->at++;
 }
 
@@ -71,7 +74,8 @@ static int32_t code_unit_after(const Scan *scan, int64_t at)
 static uint32_t scan_unicode_escape(Scan *scan, uint32_t unit)
 {
     scan->at += 6;
-    if (unit - 0xd800 < 0x400 && char_at(scan, scan->at) == '\\' && char_at(scan, scan->at + 1) == 'u') {
+    if (unit - 0xd800 < 0x400 && char_at(scan, scan->at) == '\\' &&
+        char_at(scan, scan->at + 1) == 'u') {
         uint32_t low = (uint32_t)code_unit_after(scan, scan->at + 1);
         if (low - 0xdc00 < 0x400) {
             scan->at += 6;
@@ -90,7 +94,8 @@ static Value scan_string(Scan *scan)
     while (!text.failed) {
         int64_t start = scan->at;
         uint32_t next;
-        for (; (next = char_at(scan, scan->at)) != '"' && next != '\\' && next != END_OF_TEXT; scan->at++) {
+        for (; (next = char_at(scan, scan->at)) != '"' && next != '\\' && next != END_OF_TEXT;
+             scan->at++) {
             if (next < ' ' && scan->strict)
                 return refuse(scan, "Invalid control character at", scan->at);
         }
@@ -113,7 +118,8 @@ static Value scan_string(Scan *scan)
         } else if (code_unit_after(scan, scan->at + 1) < 0) {
             return refuse(scan, "Invalid \\uXXXX escape", scan->at + 1);
         } else {
-            text_add_char(&text, scan_unicode_escape(scan, (uint32_t)code_unit_after(scan, scan->at + 1)));
+            text_add_char(&text,
+                          scan_unicode_escape(scan, (uint32_t)code_unit_after(scan, scan->at + 1)));
         }
     }
     return text_finish(&text);
@@ -137,7 +143,8 @@ static bool scan_member(Scan *scan, Value members)
     Value key = scan_key(scan);
     if (key == VALUE_ERROR)
         return false;
-    Value value = accept_mark(scan, ':') ? scan_value(scan) : refuse(scan, "Expecting ':' delimiter", scan->at);
+    Value value = accept_mark(scan, ':') ? scan_value(scan)
+                                         : refuse(scan, "Expecting ':' delimiter", scan->at);
     if (is_dict(members))
         return value != VALUE_ERROR && dict_set(vm, as_dict(members), key, value);
     Value pair = TUPLE_OF(vm, key, value);
@@ -154,7 +161,8 @@ static Value scan_container(Scan *scan, bool is_object_next)
 {
     Vm *vm = scan->vm;
     bool wants_pairs = scan->pairs_hook != VALUE_NONE;
-    Value items = is_object_next && !wants_pairs ? object_or_error(dict_new(vm)) : object_or_error(list_new(vm, 0));
+    Value items = is_object_next && !wants_pairs ? object_or_error(dict_new(vm))
+                                                 : object_or_error(list_new(vm, 0));
     if (items == VALUE_ERROR)
         return items;
     uint32_t closing = is_object_next ? '}' : ']';
@@ -180,22 +188,26 @@ static Value scan_number(Scan *scan)
 {
     Vm *vm = scan->vm;
     int64_t start = scan->at, first_digit = start + (char_at(scan, start) == '-');
-    int64_t whole_end = char_at(scan, first_digit) == '0' ? first_digit + 1 : after_digits(scan, first_digit);
+    int64_t whole_end =
+        char_at(scan, first_digit) == '0' ? first_digit + 1 : after_digits(scan, first_digit);
     if (whole_end == first_digit)
         return vm_raise_with(vm, EXC_STOP_ITERATION, from_small_int(start));
     int64_t end = whole_end;
     if (char_at(scan, end) == '.' && char_at(scan, end + 1) - '0' < 10)
         end = after_digits(scan, end + 1);
     if (ascii_lower(char_at(scan, end)) == 'e') {
-        int64_t exponent = end + 1 + (char_at(scan, end + 1) == '+' || char_at(scan, end + 1) == '-');
+        int64_t exponent =
+            end + 1 + (char_at(scan, end + 1) == '+' || char_at(scan, end + 1) == '-');
         if (char_at(scan, exponent) - '0' < 10)
             end = after_digits(scan, exponent);
     }
     scan->at = end;
     Value parse = end == whole_end ? scan->parse_int : scan->parse_float;
     Span digits = span_slice(scan->text, start, end);
-    if (digits.width == 1 && parse == from_object(vm->types[end == whole_end ? TYPE_INT : TYPE_FLOAT]))
-        return end == whole_end ? int_from_text(vm, digits.data, (size_t)digits.length, 10) : float_from_text(vm, digits.data, (size_t)digits.length);
+    if (digits.width == 1 &&
+        parse == from_object(vm->types[end == whole_end ? TYPE_INT : TYPE_FLOAT]))
+        return end == whole_end ? int_from_text(vm, digits.data, (size_t)digits.length, 10)
+                                : float_from_text(vm, digits.data, (size_t)digits.length);
     Value text = str_from_span(vm, digits);
     return text == VALUE_ERROR ? text : vm_call(vm, parse, ARGS(text));
 }
@@ -223,7 +235,9 @@ static Value scan_value(Scan *scan)
         return scan_string(scan);
     }
     if (first == '{' || first == '[') {
-        if (!recursion_enter(vm, first == '{' ? " while decoding a JSON object from a unicode string" : " while decoding a JSON array from a unicode string"))
+        if (!recursion_enter(vm, first == '{'
+                                     ? " while decoding a JSON object from a unicode string"
+                                     : " while decoding a JSON array from a unicode string"))
             return VALUE_ERROR;
         Value container = scan_container(scan, first == '{');
         recursion_leave(vm);
@@ -233,7 +247,8 @@ static Value scan_value(Scan *scan)
         return VALUE_NONE;
     if (accept_word(scan, "true") || accept_word(scan, "false"))
         return from_bool(first == 't');
-    if (!accept_word(scan, "NaN") && !accept_word(scan, "Infinity") && !accept_word(scan, "-Infinity"))
+    if (!accept_word(scan, "NaN") && !accept_word(scan, "Infinity") &&
+        !accept_word(scan, "-Infinity"))
         return scan_number(scan);
     Value name = str_substring(vm, scan->document, start, scan->at);
     return name == VALUE_ERROR ? name : vm_call(vm, scan->parse_constant, ARGS(name));
@@ -264,7 +279,12 @@ static Value scan_finish(Scan *scan, Value value)
 Value json_scan(Vm *vm, Value self, Args args)
 {
     const Value *given = args.items;
-    Scan scan = { .object_hook = given[1], .pairs_hook = given[2], .parse_float = given[3], .parse_int = given[4], .parse_constant = given[5], .keys = dict_new(vm) };
+    Scan scan = { .object_hook = given[1],
+                  .pairs_hook = given[2],
+                  .parse_float = given[3],
+                  .parse_int = given[4],
+                  .parse_constant = given[5],
+                  .keys = dict_new(vm) };
     if (!scan.keys || !scan_start(vm, &scan, given[6], given[7], given[0]))
         return VALUE_ERROR;
     if (scan.at < 0)

@@ -184,7 +184,8 @@ bool char_by_name(const char *name, size_t size, uint32_t *character)
     size_t prefix = sizeof ideograph_prefix - 1;
     if (size > prefix && memcmp(name, ideograph_prefix, prefix) == 0) {
         *character = (uint32_t)strtoul(wanted + prefix, NULL, 16);
-        return *character <= UNICODE_MAX && char_name(*character, found) && strlen(found) == size && memcmp(found, name, size) == 0;
+        return *character <= UNICODE_MAX && char_name(*character, found) && strlen(found) == size &&
+               memcmp(found, name, size) == 0;
     }
     *character = unicode_name_character(wanted);
     return *character != UNINAME_INVALID || control_by_name(wanted, character);
