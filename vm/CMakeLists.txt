@@ -29,6 +29,13 @@ target_link_libraries(cloche_vm_internal INTERFACE ${GMP_LIBRARY} ${UNISTRING_LI
 
 add_library(cloche_vm_objects OBJECT ${VM_SOURCES})
 target_link_libraries(cloche_vm_objects PRIVATE cloche_vm_internal)
+# Each handler must keep its own jump to the next, and its loops are too short to be worth more.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_source_files_properties(interpreter/dispatch.c PROPERTIES COMPILE_OPTIONS
+        "-fno-gcse;-fno-crossjumping;-fno-tree-loop-distribute-patterns;-fno-tree-vectorize")
+    set_source_files_properties(interpreter/calls.c interpreter/arguments.c interpreter/generator.c
+        PROPERTIES COMPILE_OPTIONS -fno-tree-loop-distribute-patterns)
+endif()
 
 # The library's Python modules are compiled by the VM's own compiler, into a C file.
 add_executable(cloche-freeze tools/freeze.c tools/support.c $<TARGET_OBJECTS:cloche_vm_objects>)

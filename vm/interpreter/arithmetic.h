@@ -1,7 +1,7 @@
 /* Arithmetic on immediate numbers. Each gives false, having done nothing, for any other operands
  * and for any result that is not immediate. */
 #pragma once
-#include "runtime/value.h"
+#include "objects/float.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -70,6 +70,19 @@ ALWAYS_INLINE bool quick_TRUE_DIVIDE(Value left, Value right, Value *result)
     if (both_small_ints(left, right) && !(is_exact_as_double(left) && is_exact_as_double(right)))
         return false;
     return as_doubles(left, right, &a, &b) && b != 0 && try_small_float(a / b, result);
+}
+
+/* An immediate or boxed float, or an int that a double holds exactly. */
+ALWAYS_INLINE bool as_exact_double(Value value, double *number)
+{
+    if (is_small_int(value)) {
+        *number = (double)as_small_int(value);
+        return is_exact_as_double(value);
+    }
+    if (!is_exact_float(value))
+        return false;
+    *number = as_double(value);
+    return true;
 }
 
 /* Only a positive divisor is quick. */

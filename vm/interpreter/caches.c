@@ -25,7 +25,10 @@ void caches_flush(Vm *vm)
     InlineCaches *caches = vm->caches;
     for (size_t at = 0; caches && at < caches->count; at++) {
         Word *word = (Word *)(caches->filled[at] & ~(uintptr_t)1);
-        word->place = caches->filled[at] & 1 ? unfilled_place() : NULL;
+        if (caches->filled[at] & 1)
+            word->place = unfilled_place();
+        else
+            ((AttributeCache *)word)->current.key = ((AttributeCache *)word)->spare.key = 0;
     }
     if (caches)
         caches->count = 0;
@@ -104,20 +107,22 @@ bool store_global_missed(Vm *vm, Dict *globals, Word *instruction, Value value)
 
 /* Attributes */
 
-static AttributeCache *fill(Vm *vm, Word *instruction, Handler handler, Value key)
+static CacheEntry *fill(Vm *vm, Word *instruction, Handler handler, Value key)
 {
     AttributeCache *cache = attribute_cache(instruction);
-    if (cache->key == 0)
+    if (cache->current.key == 0)
         vm->caches->filled[vm->caches->count++] = (uintptr_t)cache;
+    cache->spare = cache->current;
+    instruction->detail = instruction->handler;
     instruction->handler = (uint8_t)handler;
-    cache->key = key;
-    return cache;
+    cache->current.key = key;
+    return &cache->current;
 }
 
-static AttributeCache *fill_for_shape(Vm *vm, Word *instruction, Handler handler, uint32_t shape,
-                                      unsigned index)
+static CacheEntry *fill_for_shape(Vm *vm, Word *instruction, Handler handler, uint32_t shape,
+                                  unsigned index)
 {
-    AttributeCache key = { .shape = shape, .index = index };
+    CacheEntry key = { .shape = shape, .index = index };
     return fill(vm, instruction, handler, key.key);
 }
 

@@ -14,6 +14,26 @@ Value *unfilled_place(void);
 MUST_USE Value load_global_missed(Vm *vm, Dict *globals, Word *instruction);
 MUST_USE bool store_global_missed(Vm *vm, Dict *globals, Word *instruction, Value value);
 
+static inline bool cache_entry_fits(const CacheEntry *entry, Value object)
+{
+    return entry->key == object || ((object & 7) == 0 && entry->shape == as_object(object)->shape);
+}
+
+/* Whether the spare entry was the one for `object`, and is now the current one. */
+static inline bool cache_use_spare(Word *instruction, Value object)
+{
+    AttributeCache *cache = attribute_cache(instruction);
+    if (!cache_entry_fits(&cache->spare, object) || cache_entry_fits(&cache->current, object))
+        return false;
+    CacheEntry entry = cache->spare;
+    uint8_t handler = instruction->detail;
+    cache->spare = cache->current;
+    instruction->detail = instruction->handler;
+    cache->current = entry;
+    instruction->handler = handler;
+    return true;
+}
+
 /* VALUE_NULL means that the cache now fits `object`: run the instruction again. */
 MUST_USE Value get_attr_missed(Vm *vm, Word *instruction, Value object);
 MUST_USE bool set_attr_missed(Vm *vm, Word *instruction, Value object, Value value);

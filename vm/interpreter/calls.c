@@ -108,10 +108,8 @@ static Value function_behind(Vm *vm, Value callee, Type *type)
 {
     Value function = VALUE_NULL;
     if (type->slots.call == type_call) {
-        Type *class = as_type(callee);
-        if (class->slots.create == object_create && class->layout == TYPE_OBJECT && class->shape &&
-            (class->flags & (TYPE_IS_CLASS | TYPE_ABSTRACT)) == TYPE_IS_CLASS)
-            function = type_lookup(vm, class, NAME(vm, __init__));
+        if (makes_plain_instances(as_type(callee)))
+            function = type_lookup(vm, as_type(callee), NAME(vm, __init__));
     } else if (type->flags & TYPE_IS_CLASS) {
         function = type_lookup(vm, type, NAME(vm, __call__));
     }

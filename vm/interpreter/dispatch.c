@@ -74,6 +74,26 @@ ALWAYS_INLINE bool has_shape(Value value, uint32_t shape)
     return (value & 7) == 0 && as_object(value)->shape == shape;
 }
 
+ALWAYS_INLINE bool has_shortcut(Value callee, TypeId type, unsigned shortcut)
+{
+    return has_shape(callee, type) && (as_builtin(callee)->def->flags & SHORTCUT_MASK) == shortcut;
+}
+
+/* Comparing these is too little work to be charged for. */
+ALWAYS_INLINE bool are_short_strings(Value left, Value right)
+{
+    return has_shape(left, TYPE_STR) && has_shape(right, TYPE_STR) &&
+           cost_of_copying(as_str(right)->length) == 0;
+}
+
+/* 0 if they are equal. */
+ALWAYS_INLINE int strings_differ(const Str *left, const Str *right)
+{
+    if (left == right)
+        return 0;
+    return (left->head.flags & right->head.flags & STR_INTERNED) || !str_equal(left, right);
+}
+
 /* As index_resolve, but quickest when the index is not negative. */
 ALWAYS_INLINE bool find_index(int64_t *index, int64_t length)
 {
@@ -137,11 +157,15 @@ static Word *unwind(Vm *vm)
 
 Value interpret(Vm *vm, Frame *frame, Word *pc)
 {
-    static const void *const handlers[HANDLER_COUNT] = {
+    static const void *const labels[HANDLER_COUNT] = {
 #define HANDLER(name) &&do_##name,
 #include "interpreter/handlers.def"
 #undef HANDLER
     };
+    /* Hiding the table's address keeps it in a register, rather than worked out at each dispatch.
+     */
+    const void *const *handlers = labels;
+    __asm__("" : "+r"(handlers));
     /* What one handler passes to code that several share. */
     Value result, callee, first;
     Args args;
@@ -156,6 +180,7 @@ Value interpret(Vm *vm, Frame *frame, Word *pc)
 #include "interpreter/handlers/containers.inc"
 #include "interpreter/handlers/loops.inc"
 #include "interpreter/handlers/operators.inc"
+#include "interpreter/handlers/shortcuts.inc"
 #include "interpreter/handlers/variables.inc"
 
     HANDLE(STEP)

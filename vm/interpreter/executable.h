@@ -39,8 +39,8 @@ typedef union Word {
     Value *place;
 } Word;
 
-/* The words after an attribute instruction. A key of zero matches nothing. */
-typedef struct AttributeCache {
+/* A key of zero matches nothing. */
+typedef struct CacheEntry {
     union {
         Value key; /* an object, for the _OF_OBJECT handlers */
         struct {
@@ -52,6 +52,12 @@ typedef struct AttributeCache {
         const Value *place;
         uint32_t next_shape;
     };
+} CacheEntry;
+
+/* The words after an attribute instruction. When the spare entry fits and the current one does not,
+ * they change places; the instruction's `detail` holds the spare's handler. */
+typedef struct AttributeCache {
+    CacheEntry current, spare;
     Value name;
 } AttributeCache;
 

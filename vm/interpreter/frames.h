@@ -4,6 +4,7 @@
 #include "runtime/frame.h"
 #include "runtime/pages.h"
 #include "runtime/runtime.h"
+#include "runtime/shortcuts.h"
 
 /* What becomes of a frame's result. */
 typedef enum FrameKind {
@@ -63,6 +64,14 @@ Value interpret(Vm *vm, Frame *frame, Word *pc);
  * frame, which is now vm->frame, for the caller to run. Else returns NULL, and the result or
  * VALUE_ERROR. */
 Frame *call_begin(Vm *vm, Value callee, Value first, Args args, Value *result);
+
+/* Whether calling the class only allocates a plain instance and calls __init__. */
+static inline bool makes_plain_instances(const Type *type)
+{
+    return type->slots.create == object_create && type->layout == TYPE_OBJECT && type->shape &&
+           (type->flags & (TYPE_IS_CLASS | TYPE_ABSTRACT)) == TYPE_IS_CLASS;
+}
+
 /* The result of a frame that is not FRAME_PLAIN, which has just been left. */
 Value call_finish(Vm *vm, const Frame *frame, Value result);
 /* Lays out the arguments of callee(*positional, **keywords) in a new cell. */
@@ -83,8 +92,8 @@ static inline Value call_native(Vm *vm, const Builtin *builtin, Value self, Args
                vm->depth_left > 0))
         return def->function(vm, self, args);
     bool counts = def->max_args <= 1 || (def->flags & (METHOD_RAW | METHOD_SAYS_TAKES));
-    if (counts && vm->depth_left <= 0 && strcmp(def->name, "len") != 0 &&
-        strcmp(def->name, "append") != 0) {
+    unsigned shortcut = def->flags & SHORTCUT_MASK;
+    if (counts && vm->depth_left <= 0 && shortcut != SHORTCUT_LEN && shortcut != SHORTCUT_APPEND) {
         recursion_fail(vm, " while calling a Python object");
         return VALUE_ERROR;
     }

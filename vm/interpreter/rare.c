@@ -48,14 +48,6 @@ static Value load_class_cell(Vm *vm, const Frame *frame, uint32_t index)
     return VALUE_ERROR;
 }
 
-static Value make_cell(Vm *vm, Value value)
-{
-    Cell *cell = heap_object(vm, TYPE_CELL, sizeof *cell);
-    if (cell)
-        cell->value = value;
-    return object_or_error(cell);
-}
-
 static Value loop_source(Vm *vm, Value iterable)
 {
     uint32_t shape = shape_id_of(iterable);
@@ -141,8 +133,6 @@ static Value compute(Vm *vm, Frame *frame, const Word *pc)
     case OP_DELETE_GLOBAL:
         succeeded = delete_name(vm, from_object(frame_globals(frame)), extra);
         break;
-    case OP_MAKE_CELL:
-        return make_cell(vm, registers[pc->a]);
     case OP_DELETE_CELL:
         succeeded = as_cell(registers[pc->a])->value != VALUE_NULL;
         as_cell(registers[pc->a])->value = VALUE_NULL;

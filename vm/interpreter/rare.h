@@ -31,6 +31,8 @@ MUST_USE Value arithmetic_slowly(Vm *vm, unsigned detail, Value left, Value righ
 /* With `is_source`, anything that cannot be walked directly is already an iterator. */
 MUST_USE bool loop_prepare(Vm *vm, Value *loop, Value iterable, bool is_source);
 
+/* The best handler for a CALL that has this callee and this many arguments. */
+Handler call_handler_for(Vm *vm, Value callee, unsigned count);
 /* For CALL_GENERAL. `items` has room for `room` values; more go in a new cell. */
 MUST_USE bool gather_arguments(Vm *vm, const Frame *frame, const Word *pc, Value *items,
                                size_t room, Args *args);

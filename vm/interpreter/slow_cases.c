@@ -1,4 +1,5 @@
 /* What common instructions do when their operands are not the usual ones. */
+#include "interpreter/arithmetic.h"
 #include "interpreter/rare.h"
 #include "objects/range_iterator.h"
 
@@ -92,8 +93,13 @@ static bool identity_is_unknown(Vm *vm, Value value)
 
 Value compare_slowly(Vm *vm, CompareOp op, Value left, Value right)
 {
-    if (op <= COMPARE_GE)
+    if (op <= COMPARE_GE) {
+        double a, b;
+        if (as_exact_double(left, &a) && as_exact_double(right, &b) &&
+            !__builtin_isunordered(a, b) && vm->depth_left > 0)
+            return from_bool(order_satisfies(op, (a > b) - (a < b)));
         return value_compare(vm, op, left, right);
+    }
     if (op <= COMPARE_IS_NOT) {
         if (left == right && identity_is_unknown(vm, left))
             return vm_unsupported(vm, "'is' between equal numbers");
@@ -115,6 +121,10 @@ int compare_for_jump(Vm *vm, unsigned detail, Value left, Value right)
 Value arithmetic_slowly(Vm *vm, unsigned detail, Value left, Value right)
 {
     BinaryOp op = (BinaryOp)(detail & DETAIL_OPERATOR);
+    if (op == BINARY_ADD && is_exact(left, TYPE_STR) && is_exact(right, TYPE_STR))
+        return str_concat(vm, left, right);
+    if (is_exact_int(left) && is_exact_int(right) && op != BINARY_MATRIX_MULTIPLY)
+        return int_binary(vm, op, left, right);
     return detail & DETAIL_INPLACE ? value_inplace(vm, op, left, right)
                                    : value_binary(vm, op, left, right);
 }
@@ -160,6 +170,26 @@ bool loop_prepare(Vm *vm, Value *loop, Value iterable, bool is_source)
     loop[1] = from_small_int(0);
     loop[2] = mode;
     return true;
+}
+
+Handler call_handler_for(Vm *vm, Value callee, unsigned count)
+{
+    if (callee == from_object(vm->types[TYPE_RANGE]))
+        return count == 1 || count == 2 ? DO_CALL_RANGE : DO_CALL;
+    if (is_type(callee))
+        return as_type(callee)->flags & TYPE_IS_CLASS ? DO_CALL_CLASS : DO_CALL;
+    switch (is_exact(callee, TYPE_BUILTIN) ? as_builtin(callee)->def->flags & SHORTCUT_MASK : 0) {
+    case SHORTCUT_LEN:
+        return count == 1 ? DO_CALL_LEN : DO_CALL;
+    case SHORTCUT_ABS:
+        return count == 1 ? DO_CALL_ABS : DO_CALL;
+    case SHORTCUT_MIN:
+        return count == 2 || count == 3 ? DO_CALL_MIN : DO_CALL;
+    case SHORTCUT_MAX:
+        return count == 2 || count == 3 ? DO_CALL_MAX : DO_CALL;
+    default:
+        return DO_CALL;
+    }
 }
 
 bool gather_arguments(Vm *vm, const Frame *frame, const Word *pc, Value *items, size_t room,

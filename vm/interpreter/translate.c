@@ -181,8 +181,10 @@ static void translate_compare_jump(Translator *translator, const Instruction *in
             (negated ? when_false : when_true)[op] + (constant ? DO_JUMP_LT_K - DO_JUMP_LT : 0);
     else if (op <= COMPARE_IS_NOT && (constant == VALUE_NONE || is_bool(constant)))
         handler = (op == COMPARE_IS) != negated ? DO_JUMP_IS_K : DO_JUMP_IS_NOT_K;
+    else if (op >= COMPARE_IN)
+        handler = (op == COMPARE_IN) != negated ? DO_JUMP_IN : DO_JUMP_NOT_IN;
 
-    if (constant && handler != DO_JUMP_COMPARE) {
+    if (constant && handler != DO_JUMP_COMPARE && op < COMPARE_IN) {
         emit_head(translator, handler, detail, 0, left, 0);
         emit_value(translator, constant);
         emit_jump(translator, 2);
@@ -206,8 +208,8 @@ static void translate_attribute(Translator *translator, Handler handler, int32_t
 {
     value = in_register(translator, value);
     emit_head(translator, handler, 0, value, in_register(translator, object), 0);
-    emit_value(translator, 0);
-    emit_value(translator, 0);
+    for (size_t word = 0; word < offsetof(AttributeCache, name) / sizeof(Word); word++)
+        emit_value(translator, 0);
     emit_value(translator, constant_at(translator, name));
 }
 
@@ -292,6 +294,7 @@ static void translate_instruction(Translator *translator, const Instruction *ins
     static const uint8_t simple[OPCODE_COUNT] = {
         [OP_CHECK_BOUND] = DO_CHECK_BOUND,
         [OP_COPY_FREE] = DO_COPY_FREE,
+        [OP_MAKE_CELL] = DO_MAKE_CELL,
         [OP_LOAD_CELL] = DO_LOAD_CELL,
         [OP_STORE_CELL] = DO_STORE_CELL,
         [OP_COMPARE] = DO_COMPARE,

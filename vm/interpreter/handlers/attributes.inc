@@ -1,6 +1,6 @@
 /* Part of `interpret`: attributes and methods, through the caches that caches.c fills. */
 
-#define CACHE attribute_cache(pc)
+#define CACHE (&attribute_cache(pc)->current)
 #define INSTANCE ((Instance *)as_object(RB))
 #define OUTSIDE ((Value *)as_object(INSTANCE->more))
 
@@ -50,7 +50,9 @@ HANDLE(GET_PROPERTY)
     goto call_with_args;
 }
 
-get_attr_miss : {
+get_attr_miss: {
+    if (cache_use_spare(pc, RB))
+        DISPATCH();
     SAVE_PC();
     Value value = get_attr_missed(vm, pc, RB);
     if (value == VALUE_NULL)
@@ -84,7 +86,11 @@ HANDLE(SET_ATTR_NEW)
     NEXT(ATTRIBUTE_WORDS);
 }
 
-set_attr_miss : CHECK_AND_NEXT(set_attr_missed(vm, pc, RB, RA), ATTRIBUTE_WORDS);
+set_attr_miss: {
+    if (cache_use_spare(pc, RB))
+        DISPATCH();
+    CHECK_AND_NEXT(set_attr_missed(vm, pc, RB, RA), ATTRIBUTE_WORDS);
+}
 
 HANDLE(LOAD_METHOD)
 {
@@ -106,4 +112,8 @@ HANDLE(LOAD_METHOD_OF_OBJECT)
     NEXT(ATTRIBUTE_WORDS);
 }
 
-load_method_miss : CHECK_AND_NEXT(load_method_missed(vm, pc, RB, &RA), ATTRIBUTE_WORDS);
+load_method_miss: {
+    if (cache_use_spare(pc, RB))
+        DISPATCH();
+    CHECK_AND_NEXT(load_method_missed(vm, pc, RB, &RA), ATTRIBUTE_WORDS);
+}

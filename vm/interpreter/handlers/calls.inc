@@ -2,8 +2,8 @@
  * the instruction that made it, so the next instruction is one word on. */
 
 /* Switches to a plain call of `callee`, if that is all it takes. The arguments are the list at
- * word 1, after `first` if `shift` is 1. */
-#define ENTER_IF_PLAIN(shift) \
+ * word 1, after `first` if `shift` is 1. `extra` is the frame's extra_depth. */
+#define ENTER_IF_PLAIN(shift, frame_kind, extra) \
     do { \
         Executable *executable = as_function(callee)->executable; \
         Frame *inner = (Frame *)vm->stack_top; \
@@ -11,10 +11,10 @@
         if (UNLIKELY(!executable || executable->plain_count != count + (shift))) \
             break; \
         Value *top = (Value *)((char *)inner + executable->frame_bytes); \
-        if (UNLIKELY(top > vm->stack_end || vm->depth_left <= 0)) \
+        if (UNLIKELY(top > vm->stack_end || vm->depth_left <= (extra))) \
             break; \
         vm->stack_top = top; \
-        vm->depth_left--; \
+        vm->depth_left -= 1 + (extra); \
         if (shift) \
             inner->registers[0] = first; \
         for (int64_t at = 0; at < count; at++) \
@@ -24,7 +24,10 @@
         inner->caller = frame; \
         inner->function = as_function(callee); \
         inner->executable = executable; \
-        inner->exit = (FrameExit){ .destination = pc->a }; \
+        inner->exit = (FrameExit){ .kind = (frame_kind), .extra_depth = (extra), \
+                                   .destination = pc->a }; \
+        if ((frame_kind) == FRAME_INIT) \
+            inner->pending = first; \
         frame->pc = pc + list_words((size_t)count); \
         vm->frame = frame = inner; \
         pc = executable->words; \
@@ -41,8 +44,12 @@
 HANDLE(CALL)
 {
     callee = RB;
-    if (has_shape(callee, TYPE_FUNCTION))
-        ENTER_IF_PLAIN(0);
+    if (LIKELY(has_shape(callee, TYPE_FUNCTION)))
+        ENTER_IF_PLAIN(0, FRAME_PLAIN, 0);
+    if (UNLIKELY(!pc->detail) && pc->handler == DO_CALL) {
+        pc->detail = true;
+        pc->handler = (uint8_t)call_handler_for(vm, callee, pc->c);
+    }
     GATHER_ARGUMENTS();
     if (has_shape(callee, TYPE_BUILTIN))
         STORE_AND_NEXT(call_native(vm, as_builtin(callee), as_builtin(callee)->self, args),
@@ -60,7 +67,12 @@ HANDLE(CALL_METHOD)
     callee = RB;
     bool is_function = as_object(callee)->shape == TYPE_FUNCTION;
     if (is_function)
-        ENTER_IF_PLAIN(1);
+        ENTER_IF_PLAIN(1, FRAME_PLAIN, 0);
+    else if (UNLIKELY(!pc->detail)) {
+        pc->detail = true;
+        if (pc->c == 1 && has_shortcut(callee, TYPE_METHOD_DESCRIPTOR, SHORTCUT_APPEND))
+            pc->handler = DO_CALL_APPEND;
+    }
     GATHER_ARGUMENTS();
     if (!is_function)
         STORE_AND_NEXT(call_native(vm, as_builtin(callee), first, args), 1 + list_words(pc->c));
@@ -92,7 +104,7 @@ HANDLE(CALL_SPREAD)
     goto call_with_args;
 }
 
-call_with_args : {
+call_with_args: {
     Value returned;
     Frame *inner = call_begin(vm, callee, first, args, &returned);
     if (inner) {
@@ -118,6 +130,9 @@ HANDLE(MAKE_FUNCTION)
     for (size_t at = 0; at < pc->c; at++)
         closure->items[at] = REGISTER(LIST_AT(2)[at]);
     function->closure = pc->c ? closure : NULL;
+    Executable *latest = function->code->executable;
+    if (latest && latest->globals == function->globals && latest->names_are_globals)
+        function->executable = latest;
     RA = from_object(function);
     NEXT(2 + list_words(pc->c));
 }
@@ -142,9 +157,14 @@ HANDLE(RETURN)
     result = RA;
 }
 
-return_result : {
+return_result: {
     FrameExit exit = frame->exit;
     if (LIKELY(!exit.is_special)) {
+        pop_frame(vm, frame);
+    } else if (exit.is_special == (FrameExit){ .kind = FRAME_INIT, .extra_depth = 1 }.is_special &&
+               result == VALUE_NONE) {
+        result = frame->pending;
+        vm->depth_left++;
         pop_frame(vm, frame);
     } else {
         SAVE_PC();

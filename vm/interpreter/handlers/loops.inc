@@ -2,6 +2,13 @@
 
 HANDLE(FOR_PREPARE)
 {
+    Value iterable = RB, *loop = &RA;
+    if (has_shape(iterable, TYPE_LIST)) {
+        loop[0] = iterable;
+        loop[1] = from_small_int(0);
+        loop[2] = LOOP_LIST;
+        NEXT(1);
+    }
     CHECK_AND_NEXT(loop_prepare(vm, &RA, RB, pc->c), 1);
 }
 
@@ -69,13 +76,13 @@ HANDLE(FOR_OTHER)
     TAKE_JUMP(1);
 }
 
-loop_changed : {
+loop_changed: {
     Value mode = (&RC)[2];
     pc->handler = is_small_int(mode) ? DO_FOR_RANGE : mode == LOOP_LIST ? DO_FOR_LIST : DO_FOR_OTHER;
     DISPATCH();
 }
 
-loop_ended : {
+loop_ended: {
     RC = VALUE_NONE; /* What was walked may be large. */
     FALL_THROUGH(1);
 }
@@ -107,7 +114,7 @@ HANDLE(YIELD)
     generator_of_frame(frame)->resume = pc + 1;
 }
 
-yield_result : {
+yield_result: {
     Generator *generator = generator_of_frame(frame);
     generator->sent_register = pc->a;
     generator->is_guarded = pc->c;
@@ -126,7 +133,7 @@ yield_result : {
     TAKE_JUMP(1);
 }
 
-generator_returned : {
+generator_returned: {
     FrameKind kind = frame->exit.kind;
     generator_finish(vm, generator_of_frame(frame));
     if (kind == FRAME_RESUMED)

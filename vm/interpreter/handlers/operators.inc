@@ -54,7 +54,7 @@ HANDLE(UNARY)
 HANDLE(NOT)
 {
     SAVE_PC();
-    int truth = value_truth(vm, RB);
+    int truth = is_bool(RB) ? RB == VALUE_TRUE : value_truth(vm, RB);
     if (UNLIKELY(truth < 0))
         goto raised;
     RA = from_bool(!truth);
@@ -104,26 +104,42 @@ TRUTH_JUMP(JUMP_IF, TAKE_JUMP, FALL_THROUGH)
 TRUTH_JUMP(JUMP_UNLESS, FALL_THROUGH, TAKE_JUMP)
 
 /* No immediate float is a NaN, so a negated comparison is the opposite comparison. */
-#define COMPARISON_FORM(label, operator, right_operand, word, slow) \
+#define COMPARISON_FORM(label, operator, is_equality, right_operand, word, slow) \
     HANDLE(label) \
     { \
         Value left = RB, right = right_operand; \
         if (LIKELY(both_small_ints(left, right))) \
-            BRANCH((int64_t)left operator(int64_t) right, word); \
+            BRANCH((int64_t)left operator (int64_t)right, word); \
+        if (is_equality && are_short_strings(left, right)) \
+            BRANCH(strings_differ(as_str(left), as_str(right)) operator 0, word); \
         if (both_small_floats(left, right)) \
             BRANCH(as_small_float(left) operator as_small_float(right), word); \
         goto slow; \
     }
-#define COMPARISON(NAME, operator) \
-    COMPARISON_FORM(JUMP_##NAME, operator, RC, 1, do_JUMP_COMPARE) \
-    COMPARISON_FORM(JUMP_##NAME##_K, operator, CONSTANT, 2, jump_compare_constant)
+#define COMPARISON(NAME, operator, is_equality) \
+    COMPARISON_FORM(JUMP_##NAME, operator, is_equality, RC, 1, do_JUMP_COMPARE) \
+    COMPARISON_FORM(JUMP_##NAME##_K, operator, is_equality, CONSTANT, 2, jump_compare_constant)
 
-COMPARISON(LT, <)
-COMPARISON(LE, <=)
-COMPARISON(EQ, ==)
-COMPARISON(NE, !=)
-COMPARISON(GT, >)
-COMPARISON(GE, >=)
+COMPARISON(LT, <, false)
+COMPARISON(LE, <=, false)
+COMPARISON(EQ, ==, true)
+COMPARISON(NE, !=, true)
+COMPARISON(GT, >, false)
+COMPARISON(GE, >=, false)
+
+#define MEMBERSHIP(label, wanted) \
+    HANDLE(label) \
+    { \
+        SAVE_PC(); \
+        int contains = has_shape(RC, TYPE_SET) ? set_type.slots.contains(vm, RC, RB) \
+                                               : value_contains(vm, RC, RB); \
+        if (UNLIKELY(contains < 0)) \
+            goto raised; \
+        BRANCH((contains != 0) == (wanted), 1); \
+    }
+
+MEMBERSHIP(JUMP_IN, true)
+MEMBERSHIP(JUMP_NOT_IN, false)
 
 HANDLE(JUMP_IS_K)
 {
@@ -144,7 +160,7 @@ HANDLE(JUMP_COMPARE)
     BRANCH(jumps, 1);
 }
 
-jump_compare_constant : {
+jump_compare_constant: {
     SAVE_PC();
     int jumps = compare_for_jump(vm, pc->detail, RB, CONSTANT);
     if (UNLIKELY(jumps < 0))

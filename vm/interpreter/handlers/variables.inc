@@ -48,6 +48,17 @@ HANDLE(COPY_FREE)
     NEXT(1);
 }
 
+HANDLE(MAKE_CELL)
+{
+    SAVE_PC();
+    Cell *cell = heap_object(vm, TYPE_CELL, sizeof *cell);
+    if (UNLIKELY(!cell))
+        goto raised;
+    cell->value = RA;
+    RA = from_object(cell);
+    NEXT(1);
+}
+
 HANDLE(LOAD_CELL)
 {
     Value value = as_cell(RB)->value;

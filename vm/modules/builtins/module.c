@@ -8,6 +8,7 @@
 #include "objects/iterators.h"
 #include "objects/text/family.h"
 #include "runtime/frame.h"
+#include "runtime/shortcuts.h"
 
 static Value builtin_abs(Vm *vm, Value self, Args args)
 {
@@ -281,7 +282,7 @@ static Value builtin_round(Vm *vm, Value self, Args args)
 static const MethodDef functions[] = {
     { "__build_class__", build_class, 0, ANY_COUNT, METHOD_RAW },
     { "__import__", builtin_import, 1, 5, .parameters = "name globals locals fromlist level" },
-    { "abs", builtin_abs, 1, 1 },
+    { "abs", builtin_abs, 1, 1, SHORTCUT_ABS },
     { "all", builtin_all, 1, 1 },
     { "any", builtin_any, 1, 1 },
     { "ascii", builtin_ascii, 1, 1 },
@@ -308,10 +309,10 @@ static const MethodDef functions[] = {
     { "issubclass", builtin_issubclass, 2, 2 },
     { "iter", builtin_iter, 1, 2 },
     { "aiter", builtin_aiter, 1, 1 },
-    { "len", builtin_len, 1, 1 },
+    { "len", builtin_len, 1, 1, SHORTCUT_LEN },
     { "locals", builtin_locals, 0, 0 },
-    { "max", builtin_max, 0, ANY_COUNT, METHOD_RAW },
-    { "min", builtin_min, 0, ANY_COUNT, METHOD_RAW },
+    { "max", builtin_max, 0, ANY_COUNT, METHOD_RAW | SHORTCUT_MAX },
+    { "min", builtin_min, 0, ANY_COUNT, METHOD_RAW | SHORTCUT_MIN },
     { "next", builtin_next, 1, 2 },
     { "anext", builtin_anext, 1, 2 },
     { "oct", builtin_oct, 1, 1 },

@@ -1,6 +1,7 @@
 /* The slots and methods of list. */
 #include "objects/iterators.h"
 #include "objects/list/storage.h"
+#include "runtime/shortcuts.h"
 
 static Value list_create(Vm *vm, Type *type, Args args)
 {
@@ -291,7 +292,7 @@ static Value list_sizeof(Vm *vm, Value self, Args args)
 }
 
 static const MethodDef list_methods[] = {
-    { "append", list_append_method, 1, 1 },
+    { "append", list_append_method, 1, 1, SHORTCUT_APPEND },
     { "extend", list_extend_method, 1, 1 },
     { "insert", list_insert, 2, 2 },
     { "pop", list_pop, 0, 1 },
