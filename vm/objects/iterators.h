@@ -17,6 +17,8 @@ typedef struct IndexIterator {
 extern const TypeDef list_iterator_type, list_reverse_iterator_type, tuple_iterator_type;
 
 MUST_USE Value index_iterator_new(Vm *vm, const TypeDef *def, Value sequence, int64_t index);
+/* __reduce__ and __setstate__, for a forward IndexIterator over any other sequence. */
+extern const MethodDef index_iterator_pickling[];
 
 /* A __reduce__ method: iter() of a list of what is left, which is found by running a copy of the
  * iterator's struct. */

@@ -104,10 +104,10 @@ static bool is_backwards(const Vm *vm, Value self)
 /* The length of the sequence of an iterator that has not ended, or -1. */
 static int64_t source_length(Vm *vm, Value self)
 {
-    const TypeDef *def = type_of(vm, self)->def;
     Value sequence = as_iterator(self)->sequence;
-    return def == &reversed_type || def == &sequence_iterator_type ? value_length(vm, sequence)
-                                                                   : span_of(sequence).length;
+    Value (*next)(Vm *, Value) = type_of(vm, self)->slots.next;
+    return next == stored_next || next == stored_previous ? span_of(sequence).length
+                                                          : value_length(vm, sequence);
 }
 
 static Value length_hint(Vm *vm, Value self, Args args)
@@ -168,6 +168,12 @@ static Value setstate(Vm *vm, Value self, Args args)
 
 static const MethodDef methods[] = {
     { "__length_hint__", length_hint, 0, 0 },
+    { "__reduce__", reduce, 0, 0 },
+    { "__setstate__", setstate, 1, 1 },
+    { 0 },
+};
+
+const MethodDef index_iterator_pickling[] = {
     { "__reduce__", reduce, 0, 0 },
     { "__setstate__", setstate, 1, 1 },
     { 0 },

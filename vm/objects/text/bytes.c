@@ -1,4 +1,5 @@
 /* The type bytes, and what bytearray shares with it alone. */
+#include "objects/array/array.h"
 #include "objects/text/family.h"
 
 Bytes *bytes_new(Vm *vm, int64_t length)
@@ -21,6 +22,11 @@ Value bytes_from(Vm *vm, const void *data, size_t size)
 
 bool byte_view_of(Vm *vm, Value value, ByteView *view)
 {
+    if (has_layout(value, TYPE_UNKNOWN) && is_array(vm, value)) {
+        const Array *array = as_array(value);
+        *view = (ByteView){ array->data, array->length * array->kind->size, true };
+        return true;
+    }
     if (!is_bytes(value) && !is_bytearray(value))
         return memoryview_contents(vm, value, view);
     Span span = span_of(value);
