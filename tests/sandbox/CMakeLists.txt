@@ -30,3 +30,12 @@ if(TARGET cloche-cpython)
                      LIBRARIES sandbox_test_support PkgConfig::SECCOMP)
     sandbox_cases(cpython guards limits cpython_limits python3)
 endif()
+
+get_property(versions GLOBAL PROPERTY CLOCHE_EXTRA_VERSIONS)
+foreach(python version IN ZIP_LISTS CLOCHE_EXTRA_CPYTHONS versions)
+    foreach(name guards limits python3)
+        add_test(NAME sandbox_cpython${version}_${name}
+                 COMMAND sandbox_cases cpython "${CMAKE_CURRENT_SOURCE_DIR}/cases/${name}.cases"
+                         "${python}" ${version})
+    endforeach()
+endforeach()

@@ -1,4 +1,8 @@
-/* tests/sandbox/cases.c - runs a file of small programs through the pool: `cases ENGINE FILE`.
+/* tests/sandbox/cases.c - runs a file of small programs through the pool:
+ *
+ *     sandbox_cases ENGINE FILE [PYTHON VERSION]
+ *
+ * The last two name an extra CPython that has a worker in this build. The file holds:
  *
  *     === name option=value ...
  *     the program
@@ -39,6 +43,7 @@ static char text[MAX_TEXT];
 static Case cases[MAX_CASES];
 static size_t case_count;
 static Engine engine;
+static const char *oracle = ORACLE, *version;
 static Pool *pool;
 static Bait bait;
 
@@ -137,7 +142,7 @@ static int run_python3(const char *folder, const Job *job)
     write_test_file(path_in(run, job_filename(job)), job->code);
     for (size_t i = 0; i < job->file_count; i++)
         write_test_file(path_in(run, job->files[i].name), job->files[i].content);
-    const char *argv[] = { ORACLE, "-B", job_filename(job), NULL };
+    const char *argv[] = { oracle, "-B", job_filename(job), NULL };
     const char *environment[] = { "LANG=C.UTF-8", "PYTHONHASHSEED=0", NULL };
     int status = 0;
     pid_t pid = fork();
@@ -146,7 +151,7 @@ static int run_python3(const char *folder, const Job *job)
         if (chdir(folder) == 0 && dup2(open("stdin", O_RDONLY), 0) == 0 &&
             dup2(creat("stdout", 0600), 1) == 1 && dup2(creat("stderr", 0600), 2) == 2 &&
             chdir("run") == 0)
-            execve(ORACLE, (char **)argv, (char **)environment);
+            execve(oracle, (char **)argv, (char **)environment);
         _exit(99);
     }
     ck_assert(pid > 0 && waitpid(pid, &status, 0) == pid);
@@ -210,6 +215,7 @@ START_TEST(each_case)
     Bytes args[] = { bytes_of(bait.folder), bytes_of(bait.process_text), bytes_of(bait.port_text) };
     Job job = job_of(engine, NULL);
     job.code = test->code;
+    job.python = version;
     job.filename = option(test, "filename");
     job.input = bytes_of(option(test, "stdin"));
     job.files = test->files;
@@ -240,7 +246,10 @@ static void set_up(void)
     bait_set(&bait);
     ck_assert_int_eq(setenv("DAEMON_SECRET", "bait", true), 0);
     ck_assert_int_ge(open(path_in(bait.folder, "secret"), O_RDWR), 0); /* open across exec */
+    char extra[64];
+    (void)snprintf(extra, sizeof extra, "cloche-cpython-%s", version ? version : "");
     pool = start_pool((PoolOptions){
+        .extra_pythons = version ? extra : NULL,
         .scratch_dir = bait.folder,
         .read_paths = path_in(bait.folder, "readable"),
         .scratch_mb = 4,
@@ -259,9 +268,14 @@ static void tear_down(void)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 || !engine_parse(argv[1], &engine) || !read_text(argv[2], text, sizeof text)) {
-        (void)fprintf(stderr, "usage: %s ENGINE FILE\n", argv[0]);
+    if ((argc != 3 && argc != 5) || !engine_parse(argv[1], &engine) ||
+        !read_text(argv[2], text, sizeof text)) {
+        (void)fprintf(stderr, "usage: %s ENGINE FILE [PYTHON VERSION]\n", argv[0]);
         return EXIT_FAILURE;
+    }
+    if (argc == 5) {
+        oracle = argv[3];
+        version = argv[4];
     }
     parse_cases();
     TCase *tests = tcase_create(argv[1]);

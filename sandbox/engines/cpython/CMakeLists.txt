@@ -18,6 +18,7 @@ function(cloche_cpython_worker python is_default)
     set(target cloche-cpython)
     if(NOT is_default)
         string(APPEND target "-${version}")
+        set_property(GLOBAL APPEND PROPERTY CLOCHE_EXTRA_VERSIONS ${version})
     endif()
 
     add_executable(${target} errors.c fork.c main.c overrides.c policy.c program.c shutdown.c

@@ -10,16 +10,19 @@ def setting(name: str) -> str:
 
 
 def link_flags() -> list[str]:
-    """Prefers the static library, which runs Python code about a tenth faster."""
+    """Prefers the distribution's static library, which runs Python about a tenth faster.
+
+    Another builder's may hold code for the link-time optimiser of another compiler.
+    """
     static = Path(setting("LIBPL"), setting("LIBRARY"))
-    if static.is_file():
+    shared = Path(setting("LIBDIR"), f"libpython{setting('LDVERSION')}.so")
+    if static.is_file() and (sys.base_prefix == "/usr" or not shared.is_file()):
         libraries = f"{setting('MODLIBS')} {setting('LIBS')} {setting('SYSLIBS')}".split()
         whole = ["-Wl,--whole-archive", str(static), "-Wl,--no-whole-archive"]
         return ["-no-pie", *whole, *(flag for flag in libraries if flag.startswith(("-l", "-L")))]
-    shared = Path(setting("LIBDIR"), f"libpython{setting('LDVERSION')}.so")
     if not shared.is_file():
-        sys.exit(f"there is neither {static} nor {shared}")
-    return [str(shared)]
+        sys.exit(f"there is neither {static} nor {shared}; on conda-forge, install libpython")
+    return [str(shared), f"-Wl,-rpath,{shared.parent}"]
 
 
 def main() -> None:
