@@ -7,10 +7,23 @@ target_compile_definitions(sandbox_test_support PUBLIC "WORKER_DIR=\"${PROJECT_B
                                                        "ORACLE=\"${CLOCHE_PYTHON}\"")
 
 set(worker_dir "${PROJECT_SOURCE_DIR}/sandbox/worker")
-cloche_unit_test(sandbox_wire SOURCES wire_test.c "${worker_dir}/output.c" "${worker_dir}/report.c"
+cloche_unit_test(sandbox_wire
+                 SOURCES wire_test.c reply_fuzz.c "${worker_dir}/output.c" "${worker_dir}/report.c"
                  LIBRARIES sandbox_test_support)
 cloche_unit_test(sandbox_scheduler SOURCES scheduler_test.c LIBRARIES sandbox_test_support)
 cloche_unit_test(sandbox_files SOURCES files_test.c LIBRARIES sandbox_test_support)
+
+# With Clang: cmake --build BUILD --target fuzz_reply && BUILD/fuzz_reply -max_total_time=60
+if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    set(under_test os/files.c wire/codec.c wire/exchange.c pool/reply.c
+                   pool/verdict.c job.c result.c)
+    list(TRANSFORM under_test PREPEND "${PROJECT_SOURCE_DIR}/sandbox/")
+    add_executable(fuzz_reply EXCLUDE_FROM_ALL reply_fuzz.c ${under_test})
+    target_include_directories(fuzz_reply PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_compile_options(fuzz_reply PRIVATE -fsanitize=fuzzer,address,undefined
+                                              -fno-sanitize-recover=all)
+    target_link_options(fuzz_reply PRIVATE -fsanitize=fuzzer,address,undefined)
+endif()
 
 add_executable(sandbox_cases cases.c)
 target_link_libraries(sandbox_cases PRIVATE sandbox_test_support)
@@ -28,6 +41,7 @@ endfunction()
 if(TARGET cloche-cpython)
     cloche_unit_test(sandbox_pool SOURCES pool_test.c
                      LIBRARIES sandbox_test_support PkgConfig::SECCOMP)
+    cloche_unit_test(sandbox_chaos SOURCES chaos_test.c LIBRARIES sandbox_test_support)
     sandbox_cases(cpython guards limits cpython_limits python3)
 endif()
 

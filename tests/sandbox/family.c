@@ -7,8 +7,7 @@
 #include "sandbox/os/files.h"
 #include "tests/sandbox/support.h"
 
-/* 0 if the process is dead. */
-static pid_t parent_of(pid_t pid)
+pid_t parent_of(pid_t pid)
 {
     char path[32], text[512];
     (void)snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);

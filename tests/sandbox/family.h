@@ -16,6 +16,9 @@ typedef struct {
 /* Those that are alive. */
 Children children_of(pid_t parent);
 
+/* 0 if the process is dead. */
+pid_t parent_of(pid_t pid);
+
 /* False too for a zombie. */
 bool is_alive(pid_t pid);
 

@@ -8,6 +8,7 @@
 #include "sandbox/pool/verdict.h"
 #include "sandbox/worker/output.h"
 #include "sandbox/worker/report.h"
+#include "tests/sandbox/reply_fuzz.h"
 #include "tests/sandbox/support.h"
 
 static const char *const collect[] = { "a", "b" };
@@ -190,6 +191,25 @@ START_TEST(the_daemon_outranks_the_worker)
 }
 END_TEST
 
+START_TEST(damaged_replies_keep_the_promises_of_a_result)
+{
+    report_frame(&(RunFrame){ bytes_of("main.py"), bytes_of("f"), bytes_of("1 / 0"), 1, 0, 5 });
+    report_outcome(OUTCOME_EXCEPTION, bytes_of("E"), bytes_of("message"));
+    report_traceback(bytes_of("text"));
+    report_file(0, bytes_of("content"));
+    size_t size = sizeof(FuzzPrefix) + exchange->tally.report_size;
+    unsigned seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        uint8_t input[512] = { 0 };
+        memcpy(input + sizeof(FuzzPrefix), (char *)exchange + source.layout.report_at,
+               exchange->tally.report_size);
+        for (int changes = round % 8; changes > 0; changes--)
+            input[(size_t)rand_r(&seed) % size] = (uint8_t)(rand_r(&seed) % (round % 2 ? 8 : 256));
+        ck_assert_int_eq(LLVMFuzzerTestOneInput(input, size), 0);
+    }
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("wire");
@@ -205,5 +225,6 @@ int main(void)
     tcase_add_loop_test(tests, only_files_asked_for_come_back_and_once, 0, 3);
     tcase_add_test(tests, frames_are_bounded_and_their_columns_checked);
     tcase_add_test(tests, the_daemon_outranks_the_worker);
+    tcase_add_test(tests, damaged_replies_keep_the_promises_of_a_result);
     return run_tests("wire", tests, CK_FORK);
 }

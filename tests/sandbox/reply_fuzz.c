@@ -1,0 +1,119 @@
+#include "tests/sandbox/reply_fuzz.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sandbox/os/files.h"
+#include "sandbox/pool/storage.h"
+#include "sandbox/pool/verdict.h"
+
+enum {
+    OUTPUT_CAPACITY = 200,
+    REPORT_CAPACITY = 1 << 16,
+};
+
+#define require(condition) \
+    do { \
+        if (!(condition)) { \
+            (void)fprintf(stderr, "broken: %s\n", #condition); \
+            abort(); \
+        } \
+    } while (0)
+
+/* Lets the sanitizer see both ends. */
+static void touch(Bytes bytes)
+{
+    static volatile char sink;
+    if (bytes.size)
+        sink = (char)(sink ^ bytes.data[0] ^ bytes.data[bytes.size - 1]);
+}
+
+static void check_error(const RunError *error)
+{
+    touch(error->type);
+    touch(error->message);
+    touch(error->traceback);
+    require(error->line >= 0 && error->frame_count <= REPORT_MAX_FRAMES);
+    for (size_t i = 0; i < error->frame_count; i++) {
+        const RunFrame *frame = &error->frames[i];
+        touch(frame->file);
+        touch(frame->function);
+        touch(frame->source);
+        require(frame->line >= 0 && frame->column >= -1 && frame->column <= frame->end_column);
+        require(frame->end_column <= (int64_t)frame->source.size + 1);
+    }
+}
+
+static void check_result(const RunResult *result, const Job *job)
+{
+    touch(result->out);
+    touch(result->err);
+    require(result->out.size + result->err.size <= OUTPUT_CAPACITY);
+    size_t covered[STREAM_COUNT] = { 0 };
+    for (size_t i = 0; i < result->span_count; i++)
+        covered[result->spans[i].stream] += result->spans[i].size;
+    require(covered[STREAM_STDOUT] == result->out.size &&
+            covered[STREAM_STDERR] == result->err.size);
+    require(run_status_is_verdict(result->status) && result->usage.steps <= INT64_MAX);
+    require(result->status != RUN_OK || (result->exit_code == 0 && !result->error));
+    require(result->status == RUN_OK || result->status == RUN_RUNTIME_ERROR || result->error);
+    require(result->file_count <= job->collect_count);
+    for (size_t i = 0; i < result->file_count; i++)
+        touch(result->files[i].content);
+    if (result->error)
+        check_error(result->error);
+}
+
+static void fill_exchange(ReplySource *source, FuzzPrefix prefix, Bytes report)
+{
+    static int exchange = -1, direct = -1;
+    if (exchange < 0) {
+        exchange = memfd_create("exchange", 0);
+        direct = memfd_create("direct", 0);
+    }
+    if (!(prefix.flags & FUZZ_RAW_TALLY)) {
+        prefix.tally.stream_size[STREAM_STDOUT] %= OUTPUT_CAPACITY / 2;
+        prefix.tally.stream_size[STREAM_STDERR] %= OUTPUT_CAPACITY / 2;
+        prefix.tally.turn_count %= 10;
+        prefix.tally.overflowed = 0;
+        prefix.tally.report_size = (uint32_t)report.size;
+    }
+    ExchangeLayout *layout = &source->layout;
+    require(exchange_plan(layout, 0, OUTPUT_CAPACITY, REPORT_CAPACITY) &&
+            ftruncate(exchange, 0) == 0 && ftruncate(exchange, layout->size) == 0 &&
+            ftruncate(direct, prefix.direct_size) == 0 &&
+            write_at(exchange, (Bytes){ (char *)&prefix.tally, sizeof prefix.tally },
+                     offsetof(ExchangeHeader, tally)) &&
+            write_at(exchange, (Bytes){ (char *)prefix.turns, sizeof prefix.turns },
+                     layout->turns_at) &&
+            write_at(exchange, report, layout->report_at));
+    source->exchange = exchange;
+    source->direct[STREAM_STDOUT] = direct;
+    source->direct[STREAM_STDERR] = -1;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    FuzzPrefix prefix;
+    if (size < sizeof prefix || size - sizeof prefix > REPORT_CAPACITY)
+        return 0;
+    memcpy(&prefix, data, sizeof prefix);
+    Job job = {
+        .harness = bytes_of(prefix.flags & FUZZ_HARNESS ? "import main" : ""),
+        .collect = (const char *[]){ "a", "b" },
+        .collect_count = 2,
+    };
+    ReplySource source = { .job = &job };
+    fill_exchange(&source, prefix,
+                  (Bytes){ (const char *)data + sizeof prefix, size - sizeof prefix });
+
+    RunResult result = { 0 };
+    Reply reply;
+    Ending ending = { BREACH_NONE, prefix.wait_status, prefix.flags & FUZZ_NATIVE };
+    require(reply_read(&source, &result, &reply) && verdict_decide(&ending, &reply, &result));
+    check_result(&result, &job);
+    result_reset(&result);
+    return 0;
+}

@@ -1,0 +1,22 @@
+/* tests/sandbox/reply_fuzz.h - a libFuzzer target for what the daemon reads from a dead worker. */
+#pragma once
+#include "sandbox/wire/exchange.h"
+
+/* An input is this, and then the report. */
+typedef struct {
+    ExchangeTally tally;
+    uint32_t turns[8];
+    uint16_t wait_status;
+    uint8_t direct_size; /* of what was written straight to descriptor 1 */
+    uint8_t flags;
+    uint32_t unused;
+} FuzzPrefix;
+
+enum {
+    FUZZ_NATIVE = 1,
+    FUZZ_HARNESS = 2,
+    FUZZ_RAW_TALLY = 4, /* otherwise it is brought within bounds, to reach what lies behind it */
+};
+
+/* Aborts if a result breaks a promise of result.h. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
