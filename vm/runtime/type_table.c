@@ -51,8 +51,8 @@ static void inherit_slots(Slots *slots, const Type *base)
     }
     if (!slots->hash)
         slots->hash = hash_refused;
-    if (!slots->binary)
-        INHERIT(binary_ops);
+    slots->binary_ops |=
+        from->binary_ops; /* A subtype's `binary` serves its base's operators too. */
     if (!slots->inplace)
         INHERIT(inplace_ops);
     if (!slots->unary)
