@@ -39,6 +39,7 @@ class Dialect:
     skipinitialspace: bool | None = None
     lineterminator: str | None = None
     quoting: int | None = None
+    strict = False
 
     def __init__(self) -> None:
         try:

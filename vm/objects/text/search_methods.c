@@ -261,9 +261,12 @@ static Value partition(Vm *vm, Value self, Value argument, bool last)
     int64_t end = start + separator.length;
     if (start == SEARCH_FAILED)
         return VALUE_ERROR;
-    if (start == NOT_FOUND)
-        start = end = last ? 0 : text.length;
-    Value middle = start == end || is_bytearray(self) ? like_slice(vm, self, start, end) : argument;
+    if (start == NOT_FOUND) {
+        Value whole = is_bytearray(self) ? like_unchanged(vm, self) : self;
+        return TUPLE_OF(vm, last ? like_slice(vm, self, 0, 0) : whole, like_slice(vm, self, 0, 0),
+                        last ? whole : like_slice(vm, self, 0, 0));
+    }
+    Value middle = is_bytearray(self) ? like_slice(vm, self, start, end) : argument;
     return TUPLE_OF(vm, like_slice(vm, self, 0, start), middle,
                     like_slice(vm, self, end, text.length));
 }

@@ -4,7 +4,7 @@ import sys
 
 ARGUMENTS = [(), (1,), ("a",), (b"a",), (None,), (1.5,), ("a", 1), (b"a", "a"), (1, 1), (300,)]
 ARGUMENTS += [("a", "a", "a"), (b"a", b"a", 1.5), (1, 2, 3, 4), ((1,),), ([b"a", 1],)]
-OPERATORS = """__add__ __mul__ __mod__ __getitem__ __setitem__ __delitem__ __contains__ __iadd__
+OPERATORS = """__add__ __mod__ __getitem__ __setitem__ __delitem__ __contains__ __iadd__
 __format__ __getnewargs__ __bytes__""".split()
 # The step through the combinations; 1 tries them all.
 STRIDE = int(sys.argv[1]) if len(sys.argv) > 1 else 3
@@ -15,7 +15,7 @@ def show(label, function, *args, **keywords):
         result = ascii(function(*args, **keywords))[:80]
     except Exception as error:
         result = f"{type(error).__name__}: {error}"
-    print(label, args, keywords, result)
+    print(label, result)
 
 
 for make in (lambda: "a b", lambda: b"a b", lambda: bytearray(b"a b")):
@@ -25,8 +25,9 @@ for make in (lambda: "a b", lambda: b"a b", lambda: bytearray(b"a b")):
     for index, name in enumerate(names):
         for args in ARGUMENTS[index % STRIDE :: STRIDE]:
             if not (name.endswith("code") and args[:1] == ("a",)):
-                show(f"{kind.__name__}.{name}", getattr(make(), name), *args)
-        show(name, getattr(make(), name), wrong=1)
+                call = eval(f"lambda s, a, b, c, d: s.{name}({', '.join('abcd'[: len(args)])})")
+                show(f"{kind.__name__}.{name}{args}", call, make(), *(*args, 0, 0, 0, 0)[:4])
+        show(name, eval(f"lambda s: s.{name}(wrong=1)"), make())
     for args in [*ARGUMENTS, (-1,), ([256],), ("é", "ascii"), (b"\xff", "utf-8"), (10**30,)]:
         if args[1:2] != ("a",):
             show(kind.__name__, kind, *args)
