@@ -55,9 +55,12 @@ static Value name_of(Vm *vm, uint32_t character)
 
 static const char *direction_of(uint32_t character)
 {
-    return uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cn)
-               ? ""
-               : uc_bidi_class_name(uc_bidi_class(character));
+    /* libunistring has no names for the classes of the four isolates. */
+    static const char *const isolates[] = { "LRI", "RLI", "FSI", "PDI" };
+    if (character - 0x2066 < COUNT_OF(isolates))
+        return isolates[character - 0x2066];
+    const char *name = uc_bidi_class_name(uc_bidi_class(character));
+    return name && !uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cn) ? name : "";
 }
 
 static bool is_hangul_syllable(uint32_t character)

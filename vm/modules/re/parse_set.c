@@ -23,6 +23,10 @@ static CharSet set_begin(const Parser *parser)
 
 static void add_range(Parser *parser, uint32_t first, uint32_t last)
 {
+    /* In a set, CPython 3.11 fails to match such a letter even with itself. */
+    if (first == last && first > 0xffff && parser->flags & FLAG_IGNORECASE &&
+        regex_lower(first, true) != first)
+        parser_give_up(parser, "a capital beyond U+FFFF whose case is ignored");
     CharRange *ranges = parser_grow(parser, parser->pattern->ranges, parser->range_count,
                                     &parser->range_capacity, sizeof *ranges);
     if (ranges) {

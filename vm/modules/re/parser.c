@@ -16,7 +16,7 @@ static void remember(Parser *parser, List *list, Value item)
         reader_abandon(&parser->reader);
 }
 
-static void give_up(Parser *parser, const char *what)
+void parser_give_up(Parser *parser, const char *what)
 {
     if (!parser->reader.failed)
         vm_unsupported(parser->reader.vm, "a regular expression with %s", what);
@@ -251,7 +251,7 @@ static int parse_flag_letters(Parser *parser, uint32_t *token, bool turning_on)
     for (int flag; (flag = flag_for(*token)); *token = reader_take(reader)) {
         const char *objection = NULL;
         if (flag == FLAG_TEMPLATE)
-            give_up(parser, "the flag 't'");
+            parser_give_up(parser, "the flag 't'");
         else if (!turning_on && flag & FLAGS_OF_ALPHABET)
             objection = "cannot turn off flags 'a', 'u' and 'L'";
         else if (flag == FLAG_LOCALE && is_str(reader->source))
@@ -412,7 +412,7 @@ static Node *parse_sequence(Parser *parser, bool is_first)
 {
     Reader *reader = &parser->reader;
     if (++parser->depth > NESTING_MAX || c_stack_is_low(reader->vm))
-        give_up(parser, "very deep nesting");
+        parser_give_up(parser, "very deep nesting");
     Node *sequence = node_new(parser, NODE_SEQUENCE, NULL, (RegexInstruction){ 0 });
     Node **last = &sequence->child;
     while (reader->next != TOKEN_END && reader->next != '|' && reader->next != ')') {
@@ -483,7 +483,7 @@ bool regex_compile(Vm *vm, Pattern *pattern)
         !(parser.conditions = list_new(vm, 0)) || !(pattern->group_numbers = dict_new(vm)))
         return false;
     if (pattern->flags & (FLAG_TEMPLATE | FLAG_DEBUG) || reader->text.length > PATTERN_LENGTH_MAX)
-        give_up(&parser, "the flag DEBUG or TEMPLATE, or of a huge size");
+        parser_give_up(&parser, "the flag DEBUG or TEMPLATE, or of a huge size");
     if (is_str(pattern->source) && !(pattern->flags & FLAG_ASCII))
         parser.flags |= FLAG_UNICODE;
     reader_seek(reader, 0);

@@ -33,6 +33,8 @@ typedef struct Parser {
     Node spare; /* stands in after a failure */
 } Parser;
 
+/* Stops the run as unsupported, because the pattern has `what`. */
+void parser_give_up(Parser *parser, const char *what);
 /* Room for item `count` of a CELL_BYTES array. NULL after a failure. */
 void *parser_grow(Parser *parser, void *array, uint32_t count, uint32_t *capacity, size_t size);
 /* Each of these returns the index of a new set. The first reads it from after the "[". */

@@ -148,12 +148,22 @@ int char_to_case(uint32_t character, LetterCase wanted, uint32_t mapped[CASE_MAP
     return (int)count;
 }
 
+/* libunistring 1.0 spells this ending of Hangul syllables "NI". */
+static bool ends_in_nj(uint32_t character)
+{
+    return character >= 0xac00 && character <= 0xd7a3 && (character - 0xac00) % 28 == 5;
+}
+
 bool char_name(uint32_t character, char name[CHAR_NAME_MAX])
 {
     _Static_assert(CHAR_NAME_MAX >= UNINAME_MAX, "room for any name");
     if (is_unified_ideograph(character))
         return snprintf(name, CHAR_NAME_MAX, "%s%X", ideograph_prefix, character) > 0;
-    return unicode_character_name(character, name) != NULL;
+    if (!unicode_character_name(character, name))
+        return false;
+    if (ends_in_nj(character))
+        name[strlen(name) - 1] = 'J';
+    return true;
 }
 
 static bool control_by_name(const char *name, uint32_t *character)
@@ -188,7 +198,15 @@ bool char_by_name(const char *name, size_t size, uint32_t *character)
                memcmp(found, name, size) == 0;
     }
     *character = unicode_name_character(wanted);
-    return *character != UNINAME_INVALID || control_by_name(wanted, character);
+    if (ends_in_nj(*character))
+        return wanted[size - 1] == 'J';
+    if (*character != UNINAME_INVALID || control_by_name(wanted, character))
+        return true;
+    if (size == 0 || wanted[size - 1] != 'J')
+        return false;
+    wanted[size - 1] = 'I';
+    *character = unicode_name_character(wanted);
+    return ends_in_nj(*character);
 }
 
 bool str_is_identifier(const Str *string)

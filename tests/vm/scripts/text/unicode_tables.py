@@ -10,7 +10,7 @@ MAPPINGS = [str.lower, str.upper, str.title, str.casefold, str.swapcase, repr, s
 PROPERTIES = [data.category, data.bidirectional, data.combining, data.decomposition]
 OPTIONAL = [data.name, data.decimal, data.digit, data.numeric]
 CLASSES = re.compile(r"(?=(\d)?)(?=(\s)?)(?=(\w)?)")
-ODD = "ßŉǅǰΐΣςᾳᾲᾼﬃİıſKµ½万한ẛ\u0345\u2028"
+ODD = "ßŉǅǰΐΣςᾳᾲᾼﬃİıſKµ½万한갅ẛ\u0345\u2028\u2066"
 
 for c in [*map(chr, range(0x100)), *ODD, *map(chr, range(0x100, 0x110000, STRIDE))]:
     row = [
@@ -25,7 +25,7 @@ for c in [*map(chr, range(0x100)), *ODD, *map(chr, range(0x100, 0x110000, STRIDE
     ]
     print(ord(c), ascii(row))
 
-everything = "".join(map(chr, range(0x250 if STRIDE > 1 else 0x20000))) + ODD
+everything = "".join(map(chr, range(0x250 if STRIDE > 1 else 0x10000))) + ODD
 cased = "".join(c for c in everything if c.lower() != c or c.upper() != c)
 for c in cased if STRIDE == 1 else ODD + "ksi":
     print(ascii([re.findall(f"(?i){form}", cased) for form in (c, f"[{c}0]", f"[{c}-{c}0]")]))
