@@ -141,6 +141,7 @@ def type_variable(name: str, *constraints: Any, **variance: Any) -> Any:
     return variable
 
 
+T, KT, VT = map(type_variable, ["T", "KT", "VT"])
 T_co = type_variable("T_co", covariant=True)
 AnyStr = type_variable("AnyStr", bytes, str)
 

@@ -102,7 +102,8 @@ _define_aliases()
 
 _LAZY_NAMES = {
     "_typing_protocols": """Protocol runtime_checkable SupportsAbs SupportsBytes SupportsComplex
-        SupportsFloat SupportsIndex SupportsInt SupportsRound IO BinaryIO TextIO AnyStr""",
+        SupportsFloat SupportsIndex SupportsInt SupportsRound IO BinaryIO TextIO AnyStr
+        T KT VT T_co""",
     "_typing_records": "NamedTuple NamedTupleMeta TypedDict is_typeddict",
     "_typing_tools": """Annotated NewType get_args get_origin get_type_hints assert_type
         assert_never reveal_type cast final overload get_overloads clear_overloads no_type_check

@@ -140,7 +140,15 @@ static Value sys_getframe(Vm *vm, Value self, Args args)
 /* Near to CPython's figures for the common types, and never dependent on a capacity. */
 static Value sys_getsizeof(Vm *vm, Value self, Args args)
 {
-    Value value = args.items[0];
+    Value value = args.items[0], name = str_intern_c(vm, "__sizeof__");
+    Value method = name == VALUE_ERROR ? name : type_lookup(vm, type_of(vm, value), name);
+    if (method != VALUE_NULL && !is_exact(method, TYPE_METHOD_DESCRIPTOR)) {
+        /* The object's own figure, and the header that CPython puts before it. */
+        Value own = method == VALUE_ERROR ? method : vm_call_found(vm, method, value, NO_ARGS);
+        if (own != VALUE_ERROR && !is_int(own))
+            return vm_raise(vm, EXC_TYPE_ERROR, "an integer is required");
+        return own == VALUE_ERROR ? own : value_binary(vm, BINARY_ADD, own, from_small_int(32));
+    }
     int64_t size = 48;
     if (is_int(value))
         size = 24 + 4 * (int_sign(value) ? (int_bit_length(value) + 29) / 30 : 1);

@@ -2,11 +2,20 @@
  * functions that look the special method up and call it. */
 #include "objects/class/internal.h"
 
+/* Whether it can be called with the receiver first, in place of being bound. */
+static bool takes_receiver(const Vm *vm, Value found)
+{
+    return is_exact(found, TYPE_FUNCTION) || is_exact(found, TYPE_METHOD_DESCRIPTOR) ||
+           (is_object(found) && is_exactly_def(vm, found, &slot_wrapper_type));
+}
+
 static Value call_special(Vm *vm, Value self, NameId name, Args args)
 {
     Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
     if (UNLIKELY(found == VALUE_NULL))
         return vm_raise_with(vm, EXC_ATTRIBUTE_ERROR, vm->names[name]);
+    if (takes_receiver(vm, found))
+        return vm_call_with(vm, found, self, args);
     return found == VALUE_ERROR ? found : vm_call_found(vm, found, self, args);
 }
 
@@ -14,7 +23,7 @@ static Value call_special(Vm *vm, Value self, NameId name, Args args)
 static Value call_unless_none(Vm *vm, Value self, NameId name, Args args, const char *refusal)
 {
     Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
-    if (found != VALUE_NULL && found != VALUE_ERROR && !is_exact(found, TYPE_FUNCTION)) {
+    if (found != VALUE_NULL && found != VALUE_ERROR && !takes_receiver(vm, found)) {
         found = bind_attribute(vm, found, self, type_of(vm, self));
         if (found != VALUE_NONE && found != VALUE_ERROR)
             return vm_call(vm, found, args);
@@ -77,7 +86,7 @@ static Value class_compare(Vm *vm, CompareOp op, Value self, Value other)
 {
     Type *type = type_of(vm, self);
     Value found = type_lookup(vm, type, vm->names[NAME___lt__ + op]);
-    if (LIKELY(is_exact(found, TYPE_FUNCTION)))
+    if (LIKELY(takes_receiver(vm, found)))
         return vm_call(vm, found, ARGS(self, other));
     if (found != VALUE_NULL && found != VALUE_ERROR)
         found = bind_attribute(vm, found, self, type);
