@@ -205,7 +205,7 @@ Value function_call(Vm *vm, Value self, Args args)
 
 Value vm_call_found(Vm *vm, Value found, Value self, Args args)
 {
-    if (is_exact(found, TYPE_FUNCTION) || is_exact(found, TYPE_METHOD_DESCRIPTOR))
+    if (takes_receiver(vm, found))
         return vm_call_with(vm, found, self, args);
     Value bound = bind_attribute(vm, found, self, type_of(vm, self));
     return bound == VALUE_ERROR ? VALUE_ERROR : vm_call(vm, bound, args);

@@ -81,8 +81,8 @@ def structural_hook(cls: Any, candidate: Any) -> Any:
     if not vars(cls).get("_is_protocol"):
         return NotImplemented
     if not cls._is_runtime_protocol or not has_only_methods(cls):
-        # Above this frame are abc's _decide and __subclasscheck__.
-        if asked_by_library(4):
+        # Above this frame are the hook, and abc's _decide and __subclasscheck__.
+        if asked_by_library(5):
             return NotImplemented
         if not cls._is_runtime_protocol:
             refuse_unchecked()

@@ -4,6 +4,15 @@
 
 extern const TypeDef generic_alias_type, union_type, namespace_type;
 
+extern const TypeDef slot_wrapper_type;
+
+/* Whether something found in a class can be called with the receiver first, without binding. */
+static inline bool takes_receiver(const Vm *vm, Value found)
+{
+    return is_exact(found, TYPE_FUNCTION) || is_exact(found, TYPE_METHOD_DESCRIPTOR) ||
+           (is_object(found) && type_of(vm, found)->def == &slot_wrapper_type);
+}
+
 /* For a table of getters, when the type has TYPE_HAS_DICT. */
 Value instance_get_dict(Vm *vm, Value self);
 bool instance_set_dict(Vm *vm, Value self, Value value);

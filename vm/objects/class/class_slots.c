@@ -2,20 +2,11 @@
  * functions that look the special method up and call it. */
 #include "objects/class/internal.h"
 
-/* Whether it can be called with the receiver first, in place of being bound. */
-static bool takes_receiver(const Vm *vm, Value found)
-{
-    return is_exact(found, TYPE_FUNCTION) || is_exact(found, TYPE_METHOD_DESCRIPTOR) ||
-           (is_object(found) && is_exactly_def(vm, found, &slot_wrapper_type));
-}
-
 static Value call_special(Vm *vm, Value self, NameId name, Args args)
 {
     Value found = type_lookup(vm, type_of(vm, self), vm->names[name]);
     if (UNLIKELY(found == VALUE_NULL))
         return vm_raise_with(vm, EXC_ATTRIBUTE_ERROR, vm->names[name]);
-    if (takes_receiver(vm, found))
-        return vm_call_with(vm, found, self, args);
     return found == VALUE_ERROR ? found : vm_call_found(vm, found, self, args);
 }
 

@@ -56,7 +56,7 @@ static inline bool is_equality(CompareOp op)
 }
 
 /* slot_wrapper.c: the __dunder__ attributes of built-in types. */
-extern const TypeDef slot_wrapper_type, method_wrapper_type;
+extern const TypeDef method_wrapper_type;
 MUST_USE bool add_slot_wrappers(Vm *vm, Type *type);
 /* The built-in type whose slot `found` stands for under this name, or NULL. */
 Type *slot_wrapper_owner(const Vm *vm, Value found, NameId name);

@@ -70,11 +70,13 @@ static Value check_class_cell(Vm *vm, Value cell, Value name, Value made)
                     as_cell(cell)->value, name, made);
 }
 
-/* A library class's docstring is not CPython's, so programs must not see it. */
-static bool withhold_docstring(Vm *vm, Value names)
+/* A library class's docstring and annotations are not CPython's, so programs must not see them. */
+static bool withhold_notes(Vm *vm, Value names)
 {
     if (!is_dict(names))
         return true;
+    if (dict_remove(vm, as_dict(names), NAME(vm, __annotations__)) == VALUE_ERROR)
+        return false;
     Value doc = dict_get_name(as_dict(names), NAME(vm, __doc__));
     Value slots = dict_get_name(as_dict(names), NAME(vm, __slots__));
     int is_member = slots == VALUE_NULL ? 0 : value_contains(vm, slots, NAME(vm, __doc__));
@@ -109,7 +111,7 @@ Value build_class(Vm *vm, Value self, Args args)
         (bases != written &&
          !value_set_item(vm, names, NAME(vm, __orig_bases__), from_object(written))))
         return VALUE_ERROR;
-    if ((body->code->flags & CODE_LIBRARY) && !withhold_docstring(vm, names))
+    if ((body->code->flags & CODE_LIBRARY) && !withhold_notes(vm, names))
         return VALUE_ERROR;
     Value made =
         call_with_keywords(vm, meta, TUPLE_OF(vm, name, from_object(bases), names), keywords);

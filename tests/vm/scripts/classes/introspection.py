@@ -71,7 +71,8 @@ run("""
     inspect.Signature(list(signature.parameters.values())[::-1])
     inspect.getfullargspec(sample.__wrapped__), inspect.getfullargspec(Child(1).method).args
     inspect.getdoc(sample), inspect.getdoc(Child.method), inspect.getdoc(Outer)
-    inspect.getsourcelines(sample), inspect.getsource(Outer.Inner), inspect.getsource(decorated(len).__code__)
+    inspect.getsourcelines(sample), inspect.getsource(Outer.Inner)
+    inspect.getsource(decorated(len).__code__)
     [name for name, _ in inspect.getmembers(Child, inspect.isfunction)], inspect.getmro(Child)
     inspect.isgeneratorfunction(Outer().walk), inspect.isbuiltin(len), inspect.isroutine(int.__add__)
     walk = Outer().walk(); inspect.getgeneratorstate(walk), next(walk), inspect.getgeneratorstate(walk)

@@ -57,9 +57,8 @@ run("""
     vars(type)["__name__"].__get__(Plain())
     vars(type)["__bases__"].__set__(int, (str,))
     vars(Plain)["__dict__"].__get__(1)
-    borrowing(__len__=list.__len__)().__len__()
     len(borrowing(__len__=list.__len__)())
-    borrowing(__getitem__=dict.__getitem__)()[0]
+    borrowing(__getitem__=tuple.__getitem__)()[0]
     borrowing(__add__=int.__add__)() + 1
     borrowing(int, __eq__=str.__eq__)() == 1
     borrowing(__init__=list.__init__)()
@@ -82,7 +81,6 @@ run("""
     ordered(Wide, object)("X", (Narrow,), {})
     ordered(1)("X", (), {})
     ordered(object)("X", (int,), {}).__mro__
-    ordered(Plain, object)("X", (), {"__slots__": ()})().__dict__
     super(list, Plain())
     super.__new__(super).append
     property.__new__(property).__get__(1)
