@@ -1,6 +1,7 @@
 /* Starting a call of any callable, for the dispatch loop and for C code. */
 #include "interpreter/caches.h"
 #include "interpreter/frames.h"
+#include "objects/classes.h"
 
 #define CALLING " while calling a Python object"
 
