@@ -149,6 +149,8 @@ static bool bits_of_number(Vm *vm, char order, const Field *field, Value value, 
             return error_catch(vm, EXC_EXCEPTION) && fail(vm, "required argument is not a float");
         if (scalar_bits_of_real(number, size, bits) || (order == '@' && field->code == 'f'))
             return true;
+        if (is_int(value))
+            return fail(vm, "int too large to convert");
         vm_raise(vm, EXC_OVERFLOW_ERROR, "float too large to pack with %c format", field->code);
         return false;
     }

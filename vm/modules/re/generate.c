@@ -57,6 +57,14 @@ static void generate_guard(Generator *generator, const Node *body, Guard guard, 
     land(generator, entry);
 }
 
+static bool contains(const Node *node, NodeKind kind)
+{
+    const Node *child = node->child;
+    while (child && !contains(child, kind))
+        child = child->sibling;
+    return node->kind == kind || child;
+}
+
 static void generate_repeat(Generator *generator, const Node *node)
 {
     RegexInstruction repeat = node->detail;
@@ -71,6 +79,11 @@ static void generate_repeat(Generator *generator, const Node *node)
                            : set_of_char(generator->parser, body->detail.value, false, false);
         emit(generator, repeat);
     } else if (repeat.mode == POSSESSIVE) {
+        /* CPython 3.11 does not restore the captures when it backtracks within such a turn. */
+        if (contains(body, NODE_GROUP) &&
+            (contains(body, NODE_ALTERNATION) || contains(body, NODE_REPEAT) ||
+             contains(body, NODE_GUARD)))
+            parser_give_up(generator->parser, "captures and choices under a possessive repeat");
         /* Nothing is given back: neither a turn, nor anything within one. */
         Node turn = { node->child, .kind = NODE_GUARD, .detail.mode = GUARD_ATOMIC };
         Node loop = { &turn, .kind = NODE_REPEAT,

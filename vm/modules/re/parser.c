@@ -214,6 +214,10 @@ static Node *parse_conditional(Parser *parser, int64_t start)
         reader_fail(reader, name_start, "bad group number");
         return &parser->spare;
     }
+    /* CPython's answer then depends on marks that its backtracking leaves behind. */
+    if (group <= parser->groups->length && !closed_group(parser, group) &&
+        parser->groups_before_lookbehind == UNBOUNDED)
+        parser_give_up(parser, "a condition on a group that is still open");
     remember(parser, parser->conditions, from_small_int(group));
     remember(parser, parser->conditions, from_small_int(name_start));
     check_use_in_lookbehind(parser, group);

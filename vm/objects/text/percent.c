@@ -107,6 +107,8 @@ static bool read_spec(Interpolation *work, FormatSpec *spec)
             zeros = true;
         else if (accept(work, '#'))
             spec->alternate = true;
+        else if (!is_str(work->self) && accept(work, 'z'))
+            spec->no_negative_zero = true;
         else if (accept(work, '+'))
             spec->sign = '+';
         else if (accept(work, ' '))

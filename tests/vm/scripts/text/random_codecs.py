@@ -32,7 +32,7 @@ def outcome(function, *args):
     try:
         return function(*args)
     except UnicodeError as error:
-        return error.args
+        return error.encoding, error.object, error.start, error.end, error.reason
     except TypeError:
         return "no such handling"
 

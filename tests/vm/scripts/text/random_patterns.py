@@ -25,7 +25,7 @@ warnings.simplefilter("error")
 ATOMS = [*"aaabbc.A é", r"\w", r"\W", r"\d", r"\s", "[ab]", "[^a]", "[a-c1]", r"[^\sb]", "\n"]
 ANCHORS = ["^", "$", r"\b", r"\B", r"\A", r"\Z", r"\1", r"\2", ""]
 REPEATS = ["*", "+", "?", "{2}", "{,2}", "{1,3}", "{2,}", "{0}"]
-OPENINGS = ["(", "(", "(", "(?:", "(?:", "(?=", "(?!", "(?<=", "(?<!", "(?>", "(?i:", "(?(1)"]
+OPENINGS = ["(", "(", "(", "(?:", "(?:", "(?=", "(?!", "(?<=", "(?<!", "(?>", "(?i:"]
 JUNK = [*"()()[]{}\\\\*+?|^-,&:<>=!#PagxNu0178 iLs", "(?", "(?P", "(?P<n>", "\\g<", "é"]
 
 
@@ -62,7 +62,10 @@ def search(source, flags, subject, start, end):
 for _ in range(ROUNDS):
     flags = rng.choice([0, 0, 0, 2, 8, 16, 64, 256])
     subject = text("aaabbcAÉé1 \n", 8)
-    show(search, expression(2), flags, subject, rng.choice([0, 0, 1, 3]), rng.choice([99, 99, 4]))
+    source = expression(2)
+    if rng.random() < 0.1:
+        source = f"({source})?(?(1){expression(0)}|{expression(0)})"
+    show(search, source, flags, subject, rng.choice([0, 0, 1, 3]), rng.choice([99, 99, 4]))
     junk = text(JUNK, 7)
     show(re.compile, rng.choice([junk, junk, junk.encode()]), flags)
     show(re.sub, "(?P<a>x)(y)?", text([*"\\\\\\ag<>012789 ", "\\g<"], 6), "-x-")
