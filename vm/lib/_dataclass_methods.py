@@ -67,7 +67,9 @@ def freezer(cls: type, name: str, fields: Any, error: type) -> Any:
         f"super(owner, self).{name}({arguments})",
     ]
     fixed = frozenset([field.name for field in fields])
-    return compile_method(cls, name, f"self, {arguments}", body, owner=cls, fixed=fixed, error=error)
+    return compile_method(
+        cls, name, f"self, {arguments}", body, owner=cls, fixed=fixed, error=error
+    )
 
 
 def initial_value(field: Any, known: dict[str, Any], missing: Any, has_slots: bool) -> Any:

@@ -105,11 +105,15 @@ class property(DynamicClassAttribute):
 
     def __set__(self, instance: Any, value: Any) -> None:
         refusal = f"<enum {self.clsname!r}> cannot set attribute {self.name!r}"
-        self._accessor(self.fset, refusal)(instance, value)
+        if self.fset is None:
+            raise AttributeError(refusal)
+        self.fset(instance, value)
 
     def __delete__(self, instance: Any) -> None:
         refusal = f"<enum {self.clsname!r}> cannot delete attribute {self.name!r}"
-        self._accessor(self.fdel, refusal)(instance)
+        if self.fdel is None:
+            raise AttributeError(refusal)
+        self.fdel(instance)
 
 
 class _EnumDict(dict):
@@ -146,8 +150,8 @@ class _EnumDict(dict):
             self._member_names[key] = None
         super().__setitem__(key, value)
 
-    def update(self, members: Any = (), **more_members: Any) -> None:
-        for name, value in [*dict(members).items(), *more_members.items()]:
+    def update(self, *members: Any, **more_members: Any) -> None:
+        for name, value in dict(*members, **more_members).items():
             self[name] = value
 
     def _is_nested_class(self, value: type) -> bool:
@@ -327,7 +331,10 @@ def settle_methods(cls: Any, defined: Any, parent: Any) -> None:
                 defined[name] = method
                 setattr(cls, name, method)
     for name in ("__repr__", "__str__", "__format__", "__reduce_ex__"):
-        if name not in defined and getattr(cls, name) in (getattr(kind, name), getattr(object, name)):
+        if name not in defined and getattr(cls, name) in (
+            getattr(kind, name),
+            getattr(object, name),
+        ):
             setattr(cls, name, getattr(parent, name))
     for name in FLAG_OPERATORS if is_flag_class(cls) else ():
         if name not in defined:
@@ -382,7 +389,9 @@ class EnumType(type):
             namespace["_generate_next_value_"] = getattr(parent, "_generate_next_value_", None)
         return namespace
 
-    def __new__(metacls, cls: str, bases: Any, classdict: Any, *, boundary: Any = None, **kwds: Any) -> Any:
+    def __new__(
+        metacls, cls: str, bases: Any, classdict: Any, *, boundary: Any = None, **kwds: Any
+    ) -> Any:
         for name in [*classdict.get("_ignore_", ()), "_ignore_"]:
             classdict.pop(name, None)
         unusable = [name for name in classdict._member_names if name in ("mro", "")]
@@ -438,7 +447,7 @@ class EnumType(type):
         """Looks a member up by its value, or, given names, makes a new enumeration."""
         if names is None:
             return cls.__new__(cls, value)
-        metaclass = builtins.type(cls)
+        metaclass: Any = builtins.type(cls)
         bases = (cls,) if type is None else (type, cls)
         namespace = metaclass.__prepare__(value, bases)
         for name, member_value in listed_members(names, cls._generate_next_value_, start):
@@ -509,7 +518,14 @@ class EnumType(type):
         return f"<{'flag' if is_flag_class(cls) else 'enum'} {cls.__name__!r}>"
 
     def _convert_(
-        cls, name: str, module: str, filter: Any, source: Any = None, *, boundary: Any = None, as_global: bool = False
+        cls,
+        name: str,
+        module: str,
+        filter: Any,
+        source: Any = None,
+        *,
+        boundary: Any = None,
+        as_global: bool = False,
     ) -> Any:
         """Gathers a module's constants into an enumeration, whose members then replace them."""
         import enum
@@ -517,7 +533,9 @@ class EnumType(type):
 
         tools: Any = enum
         names = vars(sys.modules[module])
-        constants = [item for item in (vars(source) if source else names).items() if filter(item[0])]
+        constants = [
+            item for item in (vars(source) if source else names).items() if filter(item[0])
+        ]
         try:
             constants.sort(key=lambda item: item[::-1])
         except TypeError:

@@ -42,7 +42,8 @@ class _ParameterKind(IntEnum):
         return DESCRIPTIONS[self]
 
 
-POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = _ParameterKind
+KINDS: list[Any] = list(_ParameterKind)
+POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = KINDS
 
 
 def formatannotation(annotation: Any, base_module: Any = None) -> str:
@@ -63,9 +64,7 @@ def formatannotation(annotation: Any, base_module: Any = None) -> str:
 class Parameter:
     __slots__ = ("_name", "_kind", "_default", "_annotation")
 
-    POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = (
-        _ParameterKind
-    )
+    POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = KINDS
     empty = _empty
 
     name: Any = property(lambda self: self._name)
@@ -356,7 +355,8 @@ def python_method(cls: type, name: str) -> Any:
 
 def constructor_of(cls: type) -> Any:
     call, create, init = [
-        python_method(*where) for where in ((type(cls), "__call__"), (cls, "__new__"), (cls, "__init__"))
+        python_method(*where)
+        for where in ((type(cls), "__call__"), (cls, "__new__"), (cls, "__init__"))
     ]
     own_init = init if "__init__" in vars(cls) and "__new__" not in vars(cls) else None
     return call or own_init or create or init

@@ -39,7 +39,7 @@ def getfile(object: Any) -> str:
             f"got {type(target).__name__}"
         )
     is_class = isinstance(target, type)
-    module = sys.modules.get(target.__module__) if is_class else target
+    module: Any = sys.modules.get(target.__module__) if is_class else target
     if getattr(module, "__file__", None):
         return module.__file__
     if is_class and target.__module__ != "builtins":

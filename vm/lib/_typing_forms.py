@@ -111,7 +111,7 @@ def parameters_of(arguments: Any) -> tuple[Any, ...]:
         if isinstance(argument, type):
             continue
         if hasattr(argument, "__typing_subst__"):
-            inner = (argument,)
+            inner: Any = (argument,)
         else:
             inner = getattr(argument, "__parameters__", ())
         found += [variable for variable in inner if variable not in found]
@@ -150,7 +150,7 @@ def substitute(alias: Any, arguments: Any, parameters: Any, given: Any) -> tuple
     result: list[Any] = []
     for old in arguments:
         if isinstance(old, type):
-            new = old
+            new: Any = old
         elif hasattr(old, "__typing_subst__"):
             new = old.__typing_subst__(values[old])
         elif getattr(old, "__parameters__", ()):

@@ -100,7 +100,7 @@ class ABCMeta(type):
             del cls.__abc_tpflags__
         return cls
 
-    def register(cls, subclass: Any) -> Any:
+    def register(cls: Any, subclass: Any) -> Any:
         global _registrations
         if not isinstance(subclass, type):
             raise TypeError("Can only register classes")

@@ -58,8 +58,8 @@ def _reconstructor(cls: type, base: Any, state: Any) -> Any:
 
 def _reduce_ex(self: Any, proto: int) -> Any:
     """object.__reduce_ex__ for protocols 0 and 1."""
-    cls = self.__class__
-    base = next(filter(_classes.is_builtin_type, cls.__mro__), object)
+    cls: Any = self.__class__
+    base: Any = next(filter(_classes.is_builtin_type, cls.__mro__), object)
     if base is cls and base is not object:
         raise TypeError(f"cannot pickle {cls.__name__!r} object")
     recipe = _reconstructor, (cls, base, None if base is object else base(self))

@@ -37,7 +37,9 @@ class _Label:
 MISSING: Any = _MISSING_TYPE()
 KW_ONLY = _KW_ONLY_TYPE()
 _HAS_DEFAULT_FACTORY = _Label("<factory>")
-_FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(_Label, ["_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"])
+_FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(
+    _Label, ["_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"]
+)
 _FIELDS = "__dataclass_fields__"
 _NO_METADATA: Any = MappingProxyType({})
 
@@ -399,7 +401,9 @@ def _flatten(value: Any, pack: Any) -> Any:
         return pack([(f.name, _flatten(getattr(value, f.name), pack)) for f in fields(value)])
     if isinstance(value, (list, tuple)):
         items = (_flatten(item, pack) for item in value)
-        return kind(*items) if isinstance(value, tuple) and hasattr(value, "_fields") else kind(items)
+        return (
+            kind(*items) if isinstance(value, tuple) and hasattr(value, "_fields") else kind(items)
+        )
     if isinstance(value, dict):
         return kind((_flatten(key, pack), _flatten(item, pack)) for key, item in value.items())
     from copy import deepcopy

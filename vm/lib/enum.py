@@ -51,6 +51,7 @@ def _find_missing(cls: Any, value: Any) -> Any:
 
 
 class Enum(metaclass=EnumType):
+    _value_repr_: Any
     _name_: Any
     _value_: Any
 
@@ -150,6 +151,10 @@ class StrEnum(str, ReprEnum):
         return name.lower()
 
 
+def _members_of(enumeration: Any) -> list[Any]:
+    return list(enumeration)
+
+
 class FlagBoundary(StrEnum):
     """What a flag does with bits that have no name."""
 
@@ -159,7 +164,7 @@ class FlagBoundary(StrEnum):
     KEEP = auto()
 
 
-STRICT, CONFORM, EJECT, KEEP = FlagBoundary
+STRICT, CONFORM, EJECT, KEEP = _members_of(FlagBoundary)
 
 
 # Flags
@@ -219,6 +224,7 @@ class Flag(Enum):
     _all_bits_: int
     _boundary_: Any
     _value2member_map_: dict[int, Any]
+    _member_map_: dict[str, Any]
 
     def _generate_next_value_(name: Any, start: Any, count: int, last_values: Any) -> Any:
         if not count:
@@ -232,7 +238,7 @@ class Flag(Enum):
     def _iter_member_by_value_(cls, value: int) -> Any:
         return (cls._value2member_map_.get(bit) for bit in _iter_bits_lsb(value & cls._flag_mask_))
 
-    _iter_member_ = _iter_member_by_value_
+    _iter_member_: Any = _iter_member_by_value_
 
     @classmethod
     def _iter_member_by_def_(cls, value: int) -> Any:
@@ -322,7 +328,7 @@ _roots["Flag"] = Flag
 Flag._boundary_, Flag._flag_mask_, Flag._all_bits_ = CONFORM, 0, 0
 
 
-class IntFlag(int, ReprEnum, Flag, boundary=KEEP):
+class IntFlag(int, ReprEnum, Flag, boundary=KEEP):  # type: ignore[call-arg, misc]
     pass
 
 
@@ -385,7 +391,7 @@ class EnumCheck(StrEnum):
     UNIQUE = "one name per value"
 
 
-CONTINUOUS, NAMED_FLAGS, UNIQUE = EnumCheck
+CONTINUOUS, NAMED_FLAGS, UNIQUE = _members_of(EnumCheck)
 _CHECKS = {CONTINUOUS: _check_continuous, NAMED_FLAGS: _check_named_flags, UNIQUE: _check_unique}
 
 

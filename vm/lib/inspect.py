@@ -206,7 +206,9 @@ def get_annotations(
 ) -> dict[str, Any]:
     if not (ismodule(obj) or callable(obj)):
         raise TypeError(f"{obj!r} is not a module, class, or callable.")
-    found = vars(obj).get("__annotations__") if isclass(obj) else getattr(obj, "__annotations__", None)
+    found = (
+        vars(obj).get("__annotations__") if isclass(obj) else getattr(obj, "__annotations__", None)
+    )
     if found is None or isgetsetdescriptor(found):
         return {}
     if not isinstance(found, dict):
@@ -233,7 +235,9 @@ def getfullargspec(func: Any) -> Any:
     positional, keyword_only = by_kind[0] + by_kind[1], by_kind[3]
     annotations = {"return": found.return_annotation}
     annotations |= {name: p.annotation for name, p in found.parameters.items()}
-    return _record("FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations")(
+    return _record(
+        "FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations"
+    )(
         [p.name for p in positional],
         by_kind[2][0].name if by_kind[2] else None,
         by_kind[4][0].name if by_kind[4] else None,

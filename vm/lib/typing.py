@@ -60,7 +60,7 @@ class _AnyMeta(type):
 
 
 class Any(metaclass=_AnyMeta):
-    def __new__(cls, *args: object, **kwargs: object) -> Any:
+    def __new__(cls, *args: object, **kwargs: object) -> "Any":
         if cls is Any:
             raise TypeError("Any cannot be instantiated")
         return super().__new__(cls, *args, **kwargs)

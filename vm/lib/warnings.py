@@ -2,8 +2,8 @@
 
 import sys
 
-from _warnings import filters_mutated as _filters_mutated
-from _warnings import warn, warn_explicit
+from _issue_warning import filters_mutated as _filters_mutated
+from _issue_warning import warn, warn_explicit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

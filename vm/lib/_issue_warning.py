@@ -4,6 +4,8 @@
 import _classes
 import _cloche
 
+__name__ = "_warnings"
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
