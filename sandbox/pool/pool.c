@@ -99,6 +99,29 @@ static bool has_engine(const Pool *pool, char *error, size_t error_size)
     return false;
 }
 
+/* `python` may be NULL for any version. */
+static Nursery *find_nursery(const Pool *pool, Engine engine, const char *python)
+{
+    for (size_t i = 0; i < pool->nursery_count; i++) {
+        const EngineInfo *info = &pool->nurseries[i].info;
+        if (info->enabled && info->engine == engine &&
+            (!python || strcmp(python, info->python) == 0 || strcmp(python, info->version) == 0))
+            return &pool->nurseries[i];
+    }
+    return NULL;
+}
+
+static void note_differing_versions(const Pool *pool)
+{
+    const Nursery *native = find_nursery(pool, ENGINE_NATIVE, NULL);
+    const Nursery *cpython = find_nursery(pool, ENGINE_CPYTHON, NULL);
+    if (native && cpython && strcmp(native->python, cpython->python) != 0)
+        settings_log(&pool->settings, POOL_LOG_INFO,
+                     "CPython is %s and native is %s, so auto means cpython; for native, ask for "
+                     "that engine or that version",
+                     cpython->python, native->python);
+}
+
 Pool *pool_create(const PoolOptions *options, char *error, size_t error_size)
 {
     Pool *pool = malloc(sizeof *pool);
@@ -115,10 +138,12 @@ Pool *pool_create(const PoolOptions *options, char *error, size_t error_size)
         .started = TAILQ_HEAD_INITIALIZER(pool->started),
     };
     if (settings_resolve(&pool->settings, options, error, error_size)) {
-        if (!start(pool))
+        if (!start(pool)) {
             (void)snprintf(error, error_size, "cannot start the pool: %s", strerror(errno));
-        else if (has_engine(pool, error, error_size))
+        } else if (has_engine(pool, error, error_size)) {
+            note_differing_versions(pool);
             return pool;
+        }
     }
     pool_destroy(pool);
     return NULL;
@@ -186,18 +211,6 @@ void pool_destroy(Pool *pool)
     scheduler_free_shares(&pool->scheduler);
     settings_free(&pool->settings);
     free(pool);
-}
-
-/* `python` may be NULL for any version. */
-static Nursery *find_nursery(const Pool *pool, Engine engine, const char *python)
-{
-    for (size_t i = 0; i < pool->nursery_count; i++) {
-        const EngineInfo *info = &pool->nurseries[i].info;
-        if (info->enabled && info->engine == engine &&
-            (!python || strcmp(python, info->python) == 0 || strcmp(python, info->version) == 0))
-            return &pool->nurseries[i];
-    }
-    return NULL;
 }
 
 /* `auto` must answer alike on both engines, so it uses native only if the CPython that the job

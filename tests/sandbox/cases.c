@@ -13,7 +13,8 @@
  * limits by name, and what to expect: status (default ok), limit, type, line, signal, and stdout,
  * which is how the output starts. `like=python3` expects all that the real interpreter gives;
  * `bait` passes the folder, process id and port of bait.h as arguments; `escaped` turns \xNN in the
- * program into a byte, as is always done for the values of options. CASE=name runs only one. */
+ * program into a byte, as is always done for the values of options. A case fails if it prints
+ * ESCAPED. The variable CASE names one case to run alone. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -203,6 +204,8 @@ static void expect_options(const Case *test, const RunResult *result)
     expect(test, result, "engine", bytes_of(engine_name(result->engine)));
     expect_number(test, result, "line", error->line);
     expect_number(test, result, "signal", result->signal);
+    ck_assert_msg(!memmem(result->out.data, result->out.size, "ESCAPED", 7), "%s: it ran on",
+                  test->name);
     size_t start = bytes_of(option(test, "stdout")).size;
     expect(test, result, "stdout",
            (Bytes){ result->out.data, start < result->out.size ? start : result->out.size });

@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sandbox/pool/attempt.h"
 #include "sandbox/pool/storage.h"
-#include "sandbox/pool/verdict.h"
 #include "sandbox/worker/output.h"
 #include "sandbox/worker/report.h"
 #include "tests/sandbox/reply_fuzz.h"
@@ -191,6 +191,24 @@ START_TEST(the_daemon_outranks_the_worker)
 }
 END_TEST
 
+START_TEST(a_limit_passed_between_two_looks_still_counts)
+{
+    Worker *worker = calloc(1, sizeof *worker + 1);
+    worker->fds.items[WORKER_FD_EXCHANGE] = source.exchange;
+    Attempt attempt = { .job = &job,
+                        .worker = worker,
+                        .layout = source.layout,
+                        .cpu_before_us = 500,
+                        .memory_allowance_kb = 100 };
+    ControlMessage exit = { .peak_kb = 100 + (_i == 1),
+                            .cpu_us = job.limits.cpu_ms * 1000 + 500 + (_i == 2) };
+    attempt_finish(&attempt, &exit, &result);
+    const RunStatus expected[] = { RUN_OK, RUN_MEMORY_LIMIT, RUN_TIME_LIMIT };
+    ck_assert_int_eq(result.status, expected[_i]);
+    free(worker);
+}
+END_TEST
+
 START_TEST(damaged_replies_keep_the_promises_of_a_result)
 {
     report_frame(&(RunFrame){ bytes_of("main.py"), bytes_of("f"), bytes_of("1 / 0"), 1, 0, 5 });
@@ -226,5 +244,6 @@ int main(void)
     tcase_add_test(tests, frames_are_bounded_and_their_columns_checked);
     tcase_add_test(tests, the_daemon_outranks_the_worker);
     tcase_add_test(tests, damaged_replies_keep_the_promises_of_a_result);
+    tcase_add_loop_test(tests, a_limit_passed_between_two_looks_still_counts, 0, 3);
     return run_tests("wire", tests, CK_FORK);
 }
