@@ -27,9 +27,7 @@ def __getattr__(name: str) -> Any:
 
         value = namedtuple(name, "slope intercept", module=__name__)  # type: ignore
     else:
-        import _cloche
-
-        return _cloche.missing_attribute(__name__, name)
+        raise AttributeError(f"module 'statistics' has no attribute '{name}'")
     globals()[name] = value
     return value
 
