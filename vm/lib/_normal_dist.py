@@ -1,7 +1,7 @@
 """statistics.NormalDist"""
 
 import statistics
-from math import erf, exp, fabs, hypot, log, sqrt, tau
+from math import erf, exp, fabs, hypot, isfinite, log, nan, sqrt, tau
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,8 +71,9 @@ class NormalDist:
     @classmethod
     def from_samples(cls, data: Any) -> Any:
         data = list(data)
-        sigma = statistics.stdev(data)
-        return cls(float(statistics.mean(data)), sigma)
+        variance = statistics.variance(data) if len(data) > 1 else statistics.stdev(data)
+        finite = not isinstance(variance, float) or isfinite(variance)
+        return cls(float(statistics.mean(data)), statistics.stdev(data) if finite else nan)
 
     mean = median = mode = property(lambda self: self._mu)
     stdev = property(lambda self: self._sigma)

@@ -159,7 +159,7 @@ def harmonic_mean(data: Any, weights: Any = None) -> Any:
     except ZeroDivisionError:
         return 0
     if inverses.non_finite is not None:
-        return inverses.kind(1 / inverses.non_finite)
+        return inverses.kind((mass.non_finite or 1) / inverses.non_finite)
     if inverses.sum <= 0:
         raise StatisticsError("Weighted sum must be positive")
     inverses.non_finite = mass.non_finite

@@ -5,6 +5,8 @@
 #include "objects/int/arithmetic.h"
 #include "runtime/runtime.h"
 
+#define UNKNOWN_CHARACTER '\x7f'
+
 bool warn_of_subclass_result(Vm *vm, Value method, const char *type, Value result)
 {
     return vm_warn(
@@ -46,7 +48,7 @@ static char ascii_equivalent(uint32_t character)
     if (character == 0x85 || uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Z))
         return ' ';
     int digit = uc_decimal_value(character);
-    return digit < 0 ? '?' : (char)('0' + digit);
+    return digit < 0 ? UNKNOWN_CHARACTER : (char)('0' + digit);
 }
 
 int scanner_open(Vm *vm, Value value, Scanner *text)
@@ -69,7 +71,10 @@ int scanner_open(Vm *vm, Value value, Scanner *text)
             return -1;
         for (int64_t i = 0; i < string->length; i++)
             ascii[i] = ascii_equivalent(str_at(string, i));
-        text->at = ascii;
+        /* Like CPython, look no further than the first character that has no equivalent. */
+        const char *unknown = memchr(ascii, UNKNOWN_CHARACTER, (size_t)string->length);
+        *text = (Scanner){ ascii, unknown ? unknown + 1 : ascii + string->length };
+        return 1;
     }
     text->end = text->at + string->length;
     return 1;

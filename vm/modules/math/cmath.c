@@ -124,8 +124,7 @@ static ComplexNumber exponential(double (*real)(double), double (*imag)(double),
 {
     bool steep = (real == exp ? x : fabs(x)) > log(LARGE);
     double near = steep ? x - copysign(1, x) : x, held = steep ? M_E : 1;
-    ComplexNumber z = { cos(y) * real(near) * held, sin(y) * imag(near) * held };
-    return z;
+    return (ComplexNumber){ cos(y) * real(near) * held, sin(y) * imag(near) * held };
 }
 
 static ComplexNumber finite_exp(double x, double y)
@@ -163,16 +162,32 @@ static const ComplexFunction acos_function = { finite_acos, cacos },
                              sqrt_function = { finite_sqrt, csqrt },
                              tanh_function = { finite_tanh, ctanh, true };
 
+/* Where the C standard leaves a sign open, CPython takes the positive one. */
+static ComplexNumber settle_signs(const ComplexFunction *function, ComplexNumber z,
+                                  ComplexNumber value)
+{
+    if (z.real == 0 && (function == &acosh_function || function == &tanh_function))
+        return isnan(z.imag) ? pole : value; /* C11, and so CPython, has no value here */
+    bool wanders = function->periodic && !isfinite(z.imag);
+    if (wanders && value.real == 0)
+        value.real = 0;
+    if (wanders || (function == &cosh_function && isnan(z.real)) ||
+        (function == &acos_function && isnan(z.imag)))
+        value.imag = fabs(value.imag);
+    return value;
+}
+
 static bool evaluate_non_finite(Vm *vm, const ComplexFunction *function, ComplexNumber *z)
 {
-    bool has_nan = isnan(z->real) || isnan(z->imag);
-    double complex result = function->otherwise(CMPLX(z->real, z->imag));
+    double complex result =
+        function->otherwise(CMPLX(isnan(z->real) ? NAN : z->real, isnan(z->imag) ? NAN : z->imag));
     ComplexNumber value = { creal(result), cimag(result) };
-    if (function->periodic && !has_nan && (isnan(value.real) || isnan(value.imag))) {
+    if (function->periodic && !isunordered(z->real, z->imag) &&
+        isunordered(value.real, value.imag)) {
         math_domain_error(vm);
         return false;
     }
-    *z = value;
+    *z = settle_signs(function, *z, value);
     return true;
 }
 

@@ -83,8 +83,11 @@ int scanner_drop_underscores(Vm *vm, Scanner *text)
     size_t size = (size_t)(text->end - text->at);
     if (!meter_charge(vm, cost_of_scanning((int64_t)size)))
         return -1;
-    if (LIKELY(!memchr(text->at, '_', size)))
+    const char *first = memchr(text->at, '_', size);
+    if (LIKELY(!first) || memchr(text->at, 0, (size_t)(first - text->at)))
         return 1;
+    if (memchr(text->at, 0, size))
+        return 0;
     char *kept = heap_bytes(vm, size), *out = kept;
     if (!kept)
         return -1;
@@ -135,8 +138,9 @@ static bool scan_hexadecimal(Scanner *text, double *magnitude)
             exponent += after_point ? 0 : 4;
         }
     }
+    const char *marker = (scanner_peek(text) | 0x20) == 'p' ? text->at : NULL;
     *magnitude = nearest_double(mantissa, more, exponent + scan_exponent(text, 'p'));
-    return any;
+    return any && text->at != marker;
 }
 
 bool double_from_hex(Vm *vm, Value string, double *number)
@@ -154,7 +158,7 @@ bool double_from_hex(Vm *vm, Value string, double *number)
     bool negative = scanner_sign(&text);
     bool special = scan_special(&text, number);
     bool found = special || scan_hexadecimal(&text, number);
-    if (found && !special && isinf(*number) && (scanner_peek(&text) | 0x20) != 'p') {
+    if (found && !special && isinf(*number)) {
         vm_raise(vm, EXC_OVERFLOW_ERROR, "hexadecimal value too large to represent as a float");
         return false;
     }

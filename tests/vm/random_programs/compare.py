@@ -1,0 +1,102 @@
+"""Runs random programs on the native VM and on this CPython, and compares what they print.
+
+    compare.py build/cloche-python --first 0 --count 2000
+
+Many programs share one process, each with its own globals. A difference is shown with its seed.
+"""
+
+import argparse
+import collections
+import difflib
+import resource
+import subprocess
+import sys
+
+import generate
+import grammar
+
+BATCH = 500
+UNSUPPORTED_EXIT = 3
+MARKER = "\n== next program ==\n"
+DRIVER = f"""{grammar.PRELUDE}
+import sys, warnings
+warnings.simplefilter("ignore")
+shared = dict(globals())
+for source in sys.stdin.read().split("\\0"):
+    fuel = {generate.FUEL}
+    try:
+        exec(source, dict(shared))
+    except BaseException as error:
+        print("ended by", repr(error))
+    print(end={MARKER!r})
+"""
+
+
+def limit_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+
+def run(command, programs, prepare=None):
+    """What each program that ended printed, and the finished process."""
+    done = subprocess.run(
+        [*command, "-c", DRIVER],
+        input="\0".join(programs).encode(),
+        capture_output=True,
+        env={"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
+        preexec_fn=prepare,
+        timeout=600,
+    )
+    return done.stdout.decode(errors="replace").split(MARKER)[:-1], done
+
+
+def run_natively(runner, programs, unsupported):
+    """Gives None for a program that is unsupported, and goes on after it."""
+    outputs = []
+    while len(outputs) < len(programs):
+        finished, done = run([runner, "--steps", str(10**9)], programs[len(outputs) :])
+        outputs += finished
+        complaint = done.stderr.decode(errors="replace").strip()
+        if done.returncode == UNSUPPORTED_EXIT:
+            unsupported[complaint.partition(" (at ")[0]] += 1
+            outputs.append(None)
+        elif done.returncode != 0 or not finished:
+            outputs.append(f"exit code {done.returncode}: {complaint}")
+    return outputs
+
+
+def compare_batch(runner, seeds, unsupported):
+    programs = [generate.program(seed) for seed in seeds]
+    expected, done = run([sys.executable, "-S"], programs, limit_memory)
+    if len(expected) != len(programs):
+        sys.exit(f"CPython stopped at seed {seeds[len(expected)]}: {done.stderr!r}")
+    found = run_natively(runner, programs, unsupported)
+    differences = 0
+    for seed, theirs, ours in zip(seeds, expected, found, strict=False):
+        if ours is not None and ours != theirs:
+            differences += 1
+            changes = difflib.unified_diff(theirs.splitlines(), ours.splitlines(), n=0)
+            print(f"seed {seed} differs:", *list(changes)[3:9], sep="\n  ", flush=True)
+    return differences
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("runner", help="the path of cloche-python")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=2000)
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.count)
+    unsupported = collections.Counter()
+    differences = sum(
+        compare_batch(options.runner, seeds[at : at + BATCH], unsupported)
+        for at in range(0, len(seeds), BATCH)
+    )
+    print(f"{len(seeds)} programs: {differences} differ, {unsupported.total()} unsupported")
+    for reason, count in unsupported.most_common():
+        print(f"  {count} {reason}")
+    # A VM that refused everything would never differ.
+    return 1 if differences or unsupported.total() > len(seeds) // 20 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
