@@ -144,7 +144,8 @@ class BoundArguments:
     def apply_defaults(self) -> None:
         complete = {}
         for name, parameter in self._signature.parameters.items():
-            default = {VAR_POSITIONAL: (), VAR_KEYWORD: {}}.get(parameter.kind, parameter.default)
+            empties: Any = {VAR_POSITIONAL: (), VAR_KEYWORD: {}}
+            default = empties.get(parameter.kind, parameter.default)
             if name in self.arguments or default is not _empty:
                 complete[name] = self.arguments.get(name, default)
         self.arguments = complete

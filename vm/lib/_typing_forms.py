@@ -52,7 +52,7 @@ def remembered(build: Any) -> Any:
             return build(owner, given)
         alias = build(owner, given)
         if len(made) >= CACHE_SIZE:
-            del made[next(iter(made))]
+            made.clear()
         made[key] = alias
         return alias
 
@@ -280,8 +280,7 @@ class ForwardRef(_Final, _Joinable):
         return self.__forward_module__ == other.__forward_module__
 
     def __hash__(self) -> int:
-        known = self.__forward_value__ if self.__forward_evaluated__ else self.__forward_module__
-        return hash((self.__forward_arg__, known))
+        return hash((self.__forward_arg__, self.__forward_module__))
 
     def __repr__(self) -> str:
         module = self.__forward_module__
@@ -421,7 +420,9 @@ class ParamSpec(_Variable, _Joinable):
             raise TypeError(
                 f"Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got {arg}"
             )
-        return tuple(arg) if isinstance(arg, list) else arg
+        if isinstance(arg, (list, tuple)):
+            return tuple([check_type(item, "Expected a type.") for item in arg])
+        return arg
 
     def __typing_prepare_subst__(self, alias: Any, args: Any) -> Any:
         position = alias.__parameters__.index(self)
