@@ -106,7 +106,7 @@ static const Entry *lacking_class(Vm *vm, Type *type, Value name)
 
 bool missing_attribute_check(Vm *vm, Value object, Value name)
 {
-    if (!vm->host_state || vm_stopped(vm))
+    if (!vm->host_state || vm->host_state->facts->tolerates_missing || vm_stopped(vm))
         return !vm_stopped(vm);
     const Entry *entry = entry_of_module(vm, object);
     if (entry && !has_name(entry->names, name))
@@ -150,9 +150,33 @@ Value vm_raise_no_attribute(Vm *vm, Value object, Value name)
     return VALUE_ERROR;
 }
 
-/* The builtins module has every name of CPython's, so a name that is not found is a mistake. */
+static Value refuse_export(Vm *vm, Value name)
+{
+    const char *text = str_to_utf8(vm, name, NULL);
+    return text ? vm_unsupported(vm, "the name '%s', from an import *", text) : VALUE_ERROR;
+}
+
+Value cpython_export(Vm *vm, Value module, Value name, Value namespace)
+{
+    HostState *state = vm->host_state;
+    state->facts->tolerates_missing = true;
+    Value value = find_attr(vm, module, name);
+    state->facts->tolerates_missing = false;
+    if (value != VALUE_NULL)
+        return value;
+    if (!is_dict(namespace) || dict_find_name(as_dict(namespace), name) ||
+        dict_find_name(vm->builtins, name))
+        return refuse_export(vm, name);
+    if (!state->unbound_names && !(state->unbound_names = dict_new(vm)))
+        return VALUE_ERROR;
+    return dict_set_name(vm, state->unbound_names, name, VALUE_NONE) ? VALUE_NULL : VALUE_ERROR;
+}
+
+/* The builtins module has every name of CPython's, so only an import can leave a gap. */
 Value vm_raise_no_name(Vm *vm, Value name)
 {
+    if (vm->host_state->unbound_names && dict_find_name(vm->host_state->unbound_names, name))
+        return refuse_export(vm, name);
     vm_raise(vm, EXC_NAME_ERROR, "name '%S' is not defined", name);
     if (error_matches(vm, EXC_NAME_ERROR))
         as_exception(vm->raised)->fields[NAME_ERROR_NAME] = name;

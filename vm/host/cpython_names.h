@@ -10,6 +10,9 @@ MUST_USE bool missing_attribute_check(Vm *vm, Value object, Value name);
 MUST_USE Value cpython_dir(Vm *vm, Value object);
 /* For a library module, the names that `import *` binds in CPython; else *names is left alone. */
 MUST_USE bool cpython_exports(Vm *vm, Value module, List **names);
+/* The value of one of those, to be bound in `namespace`. VALUE_NULL if this VM lacks it: the run
+ * then stops as unsupported only if the name is used. */
+MUST_USE Value cpython_export(Vm *vm, Value module, Value name, Value namespace);
 
 /* Whether the standard library has this top-level module, or this child of a module that is here.
  */

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "host/state.h"
+#include "runtime/frame.h"
 #include "runtime/runtime.h"
 
 enum {
@@ -11,7 +12,7 @@ enum {
     OUTSIDE = -1
 };
 
-static const TypeDef file_type = { .name = "file", .size = sizeof(File), .references = 1 };
+static const TypeDef file_type = { .name = "file", .size = sizeof(File), .references = 2 };
 
 File *file_new(Vm *vm)
 {
@@ -40,6 +41,33 @@ bool file_resize(Vm *vm, File *file, int64_t size)
     if (file->is_counted)
         facts->file_bytes = others + (size_t)size;
     file->size = size;
+    return true;
+}
+
+static bool holds(const Frame *frame, Value value)
+{
+    for (uint32_t i = 0; i < frame_code(frame)->variables->length; i++) {
+        if (frame_variable(frame, i) == value)
+            return true;
+    }
+    Value name, global;
+    for (int64_t at = 0; dict_next(frame_globals(frame), &at, &name, &global);) {
+        if (global == value)
+            return true;
+    }
+    return false;
+}
+
+bool file_check_flushed(Vm *vm, const File *file)
+{
+    for (const Frame *frame = vm->frame; frame && file->writer; frame = frame_caller(frame)) {
+        if (!meter_charge(vm, cost_of_items(frame_globals(frame)->length)))
+            return false;
+        if (holds(frame, file->writer)) {
+            vm_unsupported(vm, "using a file that has been written and not flushed");
+            return false;
+        }
+    }
     return true;
 }
 
@@ -72,15 +100,27 @@ static Value step_into(Vm *vm, Value folder, Value name)
     return str_substring(vm, folder, 0, end);
 }
 
+/* The length of FILES_ROOT if the path is that or lies within it; else 0. */
+static int64_t root_length(const Str *path)
+{
+    int64_t length = (int64_t)strlen(FILES_ROOT);
+    for (int64_t i = 0; i < length; i++) {
+        if (i == path->length || str_at(path, i) != (uint32_t)FILES_ROOT[i])
+            return 0;
+    }
+    return path->length == length || str_at(path, length) == '/' ? length : 0;
+}
+
 static bool walk(Vm *vm, Value path, bool makes_folders, Place *place)
 {
     const Str *text = as_str(path);
     *place = (Place){ vm->empty_str, file_at(vm, vm->empty_str) };
+    int64_t first = root_length(text);
     if (text->length == 0 || text->length > PATH_LENGTH_MAX)
         place->error = text->length ? ENAMETOOLONG : ENOENT;
-    else if (str_at(text, 0) == '/')
+    else if (str_at(text, 0) == '/' && first == 0)
         place->error = OUTSIDE;
-    for (int64_t start = 0, end; !place->error && start < text->length; start = end + 1) {
+    for (int64_t start = first, end; !place->error && start < text->length; start = end + 1) {
         for (end = start; end < text->length && str_at(text, end) != '/';)
             end++;
         if (end == start)

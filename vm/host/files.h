@@ -2,9 +2,13 @@
 #pragma once
 #include "runtime/type.h"
 
+/* What os.getcwd() calls the folder. */
+#define FILES_ROOT "/run/cloche"
+
 typedef struct File {
     Object head;
     uint8_t *data;
+    Value writer; /* a stream in whose buffer CPython would still hold some of it */
     int64_t size;
     bool is_directory;
     bool is_counted; /* it is in the folder, so its size counts against the limit on files */
@@ -31,6 +35,10 @@ MUST_USE bool files_remove(Vm *vm, const Place *place);
 MUST_USE bool files_move(Vm *vm, const Place *source, const Place *target);
 /* The names in a folder, oldest first. */
 MUST_USE List *files_list(Vm *vm, const Place *folder);
+
+/* Files write through. Before one is read, this stops the run as unsupported if CPython would
+ * not have flushed it: when its writer is still in a variable, and so has not been closed. */
+MUST_USE bool file_check_flushed(Vm *vm, const File *file);
 
 /* A file that is in no folder. */
 MUST_USE File *file_new(Vm *vm);

@@ -502,9 +502,11 @@ Value intrinsic_import_star(Vm *vm, const Value *operands)
             return raise_bad_export(vm, module, name, from_all);
         if (!from_all && as_str(name)->length > 0 && str_at(as_str(name), 0) == '_')
             continue;
-        Value value =
-            (name = str_intern(vm, name)) == VALUE_ERROR ? name : get_attr(vm, module, name);
-        if (value == VALUE_ERROR || !value_set_item(vm, locals, name, value))
+        if ((name = str_intern(vm, name)) == VALUE_ERROR)
+            return VALUE_ERROR;
+        Value value = library_owns(vm, module) ? cpython_export(vm, module, name, locals)
+                                               : get_attr(vm, module, name);
+        if (value == VALUE_ERROR || (value && !value_set_item(vm, locals, name, value)))
             return VALUE_ERROR;
     }
     return none_or_error(names != NULL);

@@ -1,5 +1,6 @@
 /* _cloche: what the modules of lib/ need from the VM itself. */
 #include "host/source.h"
+#include "host/state.h"
 #include "objects/items.h"
 #include "runtime/frame.h"
 
@@ -55,10 +56,20 @@ static Value cloche_marks(Vm *vm, Value self, Args args)
                     from_small_int(marks.focus_end), from_small_int(marks.end));
 }
 
+/* default_import() gives the built-in __import__, whatever has taken its name since. */
+static Value cloche_default_import(Vm *vm, Value self, Args args)
+{
+    return vm->host_state->default_import;
+}
+
 static const MethodDef functions[] = {
-    { "is_library", cloche_is_library, 1, 1 },   { "marks", cloche_marks, 5, 5 },
-    { "position", cloche_position, 1, 1 },       { "source_line", cloche_source_line, 2, 2 },
-    { "unsupported", cloche_unsupported, 1, 1 }, { 0 },
+    { "default_import", cloche_default_import, 0, 0 },
+    { "is_library", cloche_is_library, 1, 1 },
+    { "marks", cloche_marks, 5, 5 },
+    { "position", cloche_position, 1, 1 },
+    { "source_line", cloche_source_line, 2, 2 },
+    { "unsupported", cloche_unsupported, 1, 1 },
+    { 0 },
 };
 
 const ModuleDef cloche_module = { "_cloche", functions };

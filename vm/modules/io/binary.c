@@ -126,7 +126,10 @@ static Value binary_write(Vm *vm, Value self, Args args)
     Channel *channel = positioned(vm, self, ACCESS_WRITE, "write to closed file");
     if (!channel || !channel_write(vm, channel, view.data, (size_t)view.length))
         return VALUE_ERROR;
-    channel->buffered_by = NULL;
+    if (!channel->output && as_binary(self)->raw) {
+        channel->buffered_by = NULL;
+        channel->file->writer = self;
+    }
     return from_small_int(view.length);
 }
 
@@ -154,6 +157,7 @@ static Value binary_seek(Vm *vm, Value self, Args args)
         return vm_unsupported(vm, "seek with whence %d", whence);
     }
     channel->buffered_by = channel->decoded_by = NULL;
+    channel->file->writer = VALUE_NULL;
     offset = channel_seek(vm, channel, offset, whence);
     return offset < 0 ? VALUE_ERROR : int_from_i64(vm, offset);
 }
@@ -193,7 +197,10 @@ static Value binary_truncate(Vm *vm, Value self, Args args)
 
 static Value binary_flush(Vm *vm, Value self, Args args)
 {
-    return none_or_error(usable(vm, self, ACCESS_ANY, "flush of closed file"));
+    Channel *channel = usable(vm, self, ACCESS_ANY, "flush of closed file");
+    if (channel)
+        channel_flush(channel, buffer_layer(as_binary(self)), NULL);
+    return none_or_error(channel);
 }
 
 static Value binary_close(Vm *vm, Value self, Args args)
@@ -201,6 +208,7 @@ static Value binary_close(Vm *vm, Value self, Args args)
     BinaryStream *stream = attached(vm, self);
     if (!stream)
         return VALUE_ERROR;
+    channel_flush(stream->channel, buffer_layer(as_binary(self)), NULL);
     if (stream->closes_descriptor)
         channel_close(vm, stream->channel);
     stream->is_closed = true;

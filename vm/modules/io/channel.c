@@ -66,6 +66,8 @@ Channel *channel_open(Vm *vm, Value path, int flags, Value shown)
             vm_raise_errno(vm, error, shown);
             return NULL;
         }
+        if (place.file && !file_check_flushed(vm, place.file))
+            return NULL;
         if (place.file ? (flags & O_TRUNC) && !file_resize(vm, place.file, 0)
                        : !files_create(vm, &place, false))
             return NULL;
@@ -202,6 +204,10 @@ bool channel_change_reader(Vm *vm, Channel *channel, const void *buffer, const v
         (channel->decoded_by && channel->decoded_by != text)) {
         if (!channel_fill(vm, channel, 1))
             return false;
+        if (channel->output == CLOCHE_STDOUT) {
+            vm_unsupported(vm, "output that would overtake what another stream has not flushed");
+            return false;
+        }
         if (channel_left(channel) > 0) {
             vm_unsupported(vm, "using a file past another stream that has read ahead in it");
             return false;
@@ -210,6 +216,17 @@ bool channel_change_reader(Vm *vm, Channel *channel, const void *buffer, const v
     channel->buffered_by = buffer;
     channel->decoded_by = text;
     return true;
+}
+
+void channel_flush(Channel *channel, const void *buffer, const void *text)
+{
+    channel->file->writer = VALUE_NULL;
+    if (!channel->output)
+        return;
+    if (channel->decoded_by == text)
+        channel->decoded_by = NULL;
+    if (channel->buffered_by == buffer && !channel->decoded_by)
+        channel->buffered_by = NULL;
 }
 
 Value path_object(Vm *vm, Value value)

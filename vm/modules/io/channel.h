@@ -6,7 +6,7 @@
 typedef struct Channel {
     Object head;
     File *file;
-    /* The streams that in CPython would now hold bytes that they have read ahead, or NULL. */
+    /* The streams that in CPython would now hold bytes: read ahead, or output. Or NULL. */
     const void *buffered_by, *decoded_by;
     int64_t position;
     int descriptor;      /* -1 until one is asked for */
@@ -51,13 +51,16 @@ MUST_USE int64_t channel_seek(Vm *vm, Channel *channel, int64_t offset, int when
 MUST_USE bool channel_change_reader(Vm *vm, Channel *channel, const void *buffer, const void *text);
 
 /* To be called before using the position. `buffer` and `text` are the layers that the use goes
- * through, or NULL. It is unsupported if CPython's read-ahead in another layer would show. */
+ * through, or NULL. It is unsupported if what CPython holds in another layer would show. */
 MUST_USE static inline bool channel_claim(Vm *vm, Channel *channel, const void *buffer,
                                           const void *text)
 {
     return (channel->buffered_by == buffer && channel->decoded_by == text) ||
            channel_change_reader(vm, channel, buffer, text);
 }
+
+/* Notes that those layers hold no output any more. */
+void channel_flush(Channel *channel, const void *buffer, const void *text);
 
 /* os.fspath(value), and the same as a str. */
 MUST_USE Value path_object(Vm *vm, Value value);

@@ -135,7 +135,10 @@ Value builtin_print(Vm *vm, Value self, Args args)
 
 static bool flush_quietly(Vm *vm, Value file)
 {
-    return as_plain_text(vm, file) || flush(vm, file) || error_catch(vm, EXC_BASE_EXCEPTION);
+    TextStream *stream = as_plain_text(vm, file);
+    if (stream)
+        text_note_flush(stream);
+    return stream || flush(vm, file) || error_catch(vm, EXC_BASE_EXCEPTION);
 }
 
 /* VALUE_NULL at the end of the file. */

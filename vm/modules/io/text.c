@@ -46,18 +46,28 @@ static Channel *open_channel(Vm *vm, const TextStream *stream)
 static Channel *channel_for_writing(Vm *vm, TextStream *stream)
 {
     Channel *channel = open_channel(vm, stream);
-    if (!channel || (channel->output && stream->buffer->is_writable && !stream->has_mark))
+    if (!channel || (channel->output && channel->decoded_by == stream))
         return channel;
     if (!stream->buffer->is_writable || !channel->is_writable) {
         raise_unsupported_operation(vm, "not writable");
         return NULL;
     }
-    if (!channel_claim(vm, channel, buffer_layer(stream->buffer), NULL))
+    if (!channel_claim(vm, channel, buffer_layer(stream->buffer), channel->output ? stream : NULL))
         return NULL;
-    channel->buffered_by = NULL;
+    if (!channel->output) {
+        channel->buffered_by = NULL;
+        channel->file->writer = from_object(stream);
+    }
     bool needs_mark = stream->has_mark && channel->position == 0;
     stream->has_mark &= !channel->output;
     return !needs_mark || channel_write(vm, channel, byte_order_mark, 3) ? channel : NULL;
+}
+
+void text_note_flush(TextStream *stream)
+{
+    if (stream->buffer && innermost(stream->buffer)->channel)
+        channel_flush(innermost(stream->buffer)->channel, buffer_layer(stream->buffer), stream);
+    stream->is_iterating = false;
 }
 
 bool text_write_ascii(Vm *vm, TextStream *stream, const char *text, size_t size)
@@ -256,7 +266,7 @@ static Value text_write_method(Vm *vm, Value self, Args args)
 
 static Value text_flush(Vm *vm, Value self, Args args)
 {
-    as_text(self)->is_iterating = false;
+    text_note_flush(as_text(self));
     return none_or_error(open_channel(vm, as_text(self)));
 }
 
@@ -298,7 +308,7 @@ static Value text_seek(Vm *vm, Value self, Args args)
         return vm_raise(vm, EXC_VALUE_ERROR, "negative seek position %R", args.items[0]);
     if (whence == SEEK_CUR && text_tell(vm, self, NO_ARGS) == VALUE_ERROR)
         return VALUE_ERROR;
-    as_text(self)->is_iterating = false;
+    text_note_flush(as_text(self));
     channel->buffered_by = channel->decoded_by = NULL;
     offset = channel_seek(vm, channel, offset, whence);
     return offset < 0 ? VALUE_ERROR : int_from_i64(vm, offset);
@@ -315,12 +325,17 @@ static Value call_buffer(Vm *vm, Value self, const char *method, Args args)
     { \
         return call_buffer(vm, self, #name, args); \
     }
-DELEGATED_METHOD(close)
 DELEGATED_METHOD(fileno)
 DELEGATED_METHOD(isatty)
 DELEGATED_METHOD(readable)
 DELEGATED_METHOD(seekable)
 DELEGATED_METHOD(writable)
+
+static Value text_close(Vm *vm, Value self, Args args)
+{
+    text_note_flush(as_text(self));
+    return call_buffer(vm, self, "close", args);
+}
 
 static Value text_truncate(Vm *vm, Value self, Args args)
 {
@@ -431,6 +446,7 @@ static Value text_reconfigure(Vm *vm, Value self, Args args)
     Channel *channel = open_channel(vm, as_text(self));
     if (!channel)
         return VALUE_ERROR;
+    text_note_flush(as_text(self));
     if (channel->decoded_by && (is_given(settings[0]) || is_given(settings[1]) || settings[2]))
         return vm_unsupported(vm, "reconfiguring a stream that has been read from");
     return none_or_error(configure(vm, as_text(self), "reconfigure", settings));

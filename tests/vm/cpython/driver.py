@@ -1,0 +1,93 @@
+"""Runs one file of CPython's tests inside the VM, reporting to run_suite.py on stderr.
+
+Arguments: the file, the first line of each of its top-level statements, the indexes of the
+statements to leave out, the index of the first test to run, and text that a test's name must hold.
+"""
+
+import sys
+import unittest
+
+from test.support import INTERNAL, absent
+
+MARK = "\x01"
+report_stream = sys.stderr
+
+
+def report(*fields):
+    texts = (field.replace("\n", "\\n").replace(MARK, "") for field in map(str, fields))
+    report_stream.write("".join(MARK + text for text in texts) + "\n")
+
+
+def describe(error):
+    places, entry = [], error.__traceback__
+    while entry:
+        if "__unittest" not in entry.tb_frame.f_globals:
+            places.append(f"{entry.tb_frame.f_code.co_filename.rpartition('/')[2]}:{entry.tb_lineno}")
+        entry = entry.tb_next
+    return f"{type(error).__name__}: {str(error)[:400]} [{' '.join(places[-3:])}]"
+
+
+class Result(unittest.TestResult):
+    outcome = "passed", ""
+
+    def addError(self, test, err):
+        if self.outcome[0] != "differs":
+            self.outcome = "differs", describe(err[1])
+
+    addFailure = addError
+
+    def addSubTest(self, test, subtest, err):
+        if err:
+            self.addError(subtest, err)
+
+    def addSkip(self, test, reason):
+        if self.outcome[0] == "passed" and not hasattr(test, "test_case"):
+            self.outcome = "internal" if reason == INTERNAL else "skipped", reason
+
+    def addExpectedFailure(self, test, err):
+        pass
+
+    def addUnexpectedSuccess(self, test):
+        self.outcome = "differs", "an unexpected success"
+
+
+def load(path, starts, left_out):
+    """Imports the file a statement at a time, so that one which fails loses only itself."""
+    name = path.removesuffix(".py").replace("/", ".")
+    __import__(name.rpartition(".")[0])
+    module = sys.modules[name] = type(sys)(name)
+    module.__file__, module.__package__ = path, name.rpartition(".")[0]
+    with open(path) as file:
+        lines = file.readlines()
+    for index, (start, end) in enumerate(zip(starts, [*starts[1:], len(lines) + 1])):
+        if index in left_out:
+            continue
+        report("statement", index)
+        source = "\n" * (start - 1) + "".join(lines[start - 1 : end - 1])
+        try:
+            exec(compile(source, path, "exec"), vars(module))
+        except Exception as error:
+            report("result", "differs", describe(error))
+    report("loaded")
+    return module
+
+
+def flatten(suite):
+    for test in suite:
+        yield from flatten(test) if isinstance(test, unittest.TestSuite) else [test]
+
+
+def main(path, starts, left_out, first, match):
+    absent.install()
+    module = load(path, [int(n) for n in starts.split()], {int(n) for n in left_out.split()})
+    for index, test in enumerate(flatten(unittest.TestLoader().loadTestsFromModule(module))):
+        name = test.id().removeprefix(module.__name__ + ".").replace(" ", "_")
+        if index >= int(first) and match in name:
+            report("test", index, name)
+            result = Result()
+            unittest.TestSuite([test]).run(result)
+            report("result", *result.outcome)
+    report("finished")
+
+
+main(*sys.argv[1:])

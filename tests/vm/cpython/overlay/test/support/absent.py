@@ -1,0 +1,55 @@
+"""Placeholders for what CPython's tests import and the VM lacks.
+
+Importing one succeeds, so that the other tests of a file can run. Using one stops the VM as
+unsupported, as the import would have.
+"""
+
+import sys
+
+MODULES = """
+    _string _testcapi ast asyncio codecs decimal locale platform pydoc subprocess tempfile
+    threading weakref
+""".split()
+
+PRIVATE_NAMES = {
+    "collections": ["_count_elements"],
+    "contextlib": ["_GeneratorContextManager"],
+    "enum": ["_simple_enum", "_test_simple_enum", "_iter_bits_lsb"],
+    "re": ["Scanner"],
+}
+
+
+def lacks(what):
+    """Stops the VM as unsupported, by importing what is not there."""
+    sys.modules.pop(what, None)
+    __import__(what.replace(".", ":"))
+
+
+class Placeholder:
+    def __init__(self, name):
+        vars(self)["_name"] = name
+
+    def __getattr__(self, name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Placeholder(f"{self._name}.{name}")
+
+    def _use(self, *args, **kwargs):
+        lacks(self._name)
+
+    __call__ = __iter__ = __getitem__ = __bool__ = __mro_entries__ = __setattr__ = _use
+
+
+def install():
+    for name in MODULES:
+        sys.modules[name] = Placeholder(name)
+    plain_import = __import__
+
+    def importer(name, globals=None, locals=None, fromlist=(), level=0):
+        module = plain_import(name, globals, locals, fromlist, level)
+        for private in PRIVATE_NAMES.get(name, ()):
+            if private in (fromlist or ()):
+                vars(module).setdefault(private, Placeholder(f"{name}.{private}"))
+        return module
+
+    sys.modules["builtins"].__import__ = importer

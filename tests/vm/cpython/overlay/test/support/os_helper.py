@@ -1,0 +1,13 @@
+import contextlib
+import os
+
+from . import absent
+
+TESTFN = "@test_tmp"
+EnvironmentVarGuard = absent.Placeholder("os.putenv")
+temp_cwd = absent.Placeholder("os.chdir")
+
+
+def unlink(filename):
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(filename)

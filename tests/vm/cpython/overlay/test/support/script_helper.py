@@ -1,0 +1,3 @@
+from . import absent
+
+assert_python_ok = assert_python_failure = run_python_until_end = absent.Placeholder("subprocess")

@@ -1,0 +1,198 @@
+#!/usr/bin/python3
+"""Runs CPython's own regression tests, from where they are installed, on the VM.
+
+known/NAME.txt lists the tests of each file that do not pass, each with its cause, and any other
+failure is an error. A test that stops the VM costs only itself: a new VM takes up from the next.
+"""
+
+import argparse
+import ast
+import os
+import re
+import select
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+HERE = Path(__file__).parent
+INSTALLED = Path("/usr/lib/python3.11/test")
+NAMES = """
+    bisect builtin bytes class collections dataclasses deque descr dict enum exceptions float
+    format fractions fstring functools generators grammar heapq int itertools json list long math
+    patma random range re scope set slice sort tuple unicode with
+""".split()
+# Modules and data that those files use.
+COMPANIONS = """
+    ann_module*.py dataclass_module_*.py dataclass_textanno.py list_tests.py mapping_tests.py
+    re_tests.py seq_tests.py string_tests.py test_grammar.py test_json/__init__.py test_math.py
+    cmath_testcases.txt floating_points.txt formatfloat_testcases.txt math_testcases.txt
+    ieee754.txt randv*.pck badsyntax_3131.py typinganndata/*.py
+""".split()
+
+MARK = "\x01"
+SECONDS_FOR_A_TEST = 60
+MEMORY_MB = 1024
+UNEXPLAINED = "UNEXPLAINED"
+COLUMNS = "passed", "unsupported", "differs", "skipped", "internal"
+
+
+def stream_events(command):
+    """Yields what the driver reports, and last how the VM ended: as ["end", status, cause]."""
+    process = subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    pending, last_line, timed_out = b"", "", False
+    with process:
+        while True:
+            timed_out = not select.select([process.stderr], [], [], SECONDS_FOR_A_TEST)[0]
+            data = b"" if timed_out else os.read(process.stderr.fileno(), 65536)
+            if not data:
+                break
+            *lines, pending = (pending + data).split(b"\n")
+            for line in lines:
+                last_line = line.decode(errors="backslashreplace")
+                if MARK in last_line:
+                    yield last_line.split(MARK)[1:]
+        if timed_out:
+            process.kill()
+    stop = re.search(r"cloche-python: (.*?)(?: \(at \S+\))?$", last_line)
+    if timed_out:
+        yield ["end", "differs", f"no end after {SECONDS_FOR_A_TEST} s"]
+    elif stop and stop[1].startswith("unsupported: "):
+        yield ["end", "unsupported", stop[1].removeprefix("unsupported: ")]
+    elif process.returncode < 0:
+        yield ["end", "differs", f"CRASH by signal {-process.returncode}"]
+    else:
+        yield ["end", "differs", stop[1] if stop else f"exit {process.returncode}: {last_line}"]
+
+
+def tests_lost_with(statement):
+    """Names for what cannot run, when a statement at the top of a file has failed."""
+    if isinstance(statement, ast.ClassDef):
+        methods = [node.name for node in statement.body if isinstance(node, ast.FunctionDef)]
+        tests = [f"{statement.name}.{name}" for name in methods if name.startswith("test")]
+        return tests or [statement.name]
+    return ["<" + re.sub(r"\s+", "_", ast.unparse(statement))[:50] + ">"]
+
+
+def first_line_of(statement):
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+
+
+def run_file(path, options, folder):
+    """Each test's status and cause, by name."""
+    relative = path.relative_to(INSTALLED.parent)
+    statements = ast.parse(path.read_text()).body
+    starts = [first_line_of(statement) for statement in statements]
+    command = [options.vm, "--memory", str(MEMORY_MB), "--seed", "1", "--files", folder]
+    command += ["--file", f"{relative}={path}", str(HERE / "driver.py"), str(relative)]
+    results, broken, next_test = {}, [], 0
+    while True:
+        arguments = [" ".join(map(str, starts)), " ".join(broken), str(next_test), options.match]
+        place = None
+        for kind, *details in stream_events(command + arguments):
+            if kind in ("statement", "test"):
+                place = kind, *details
+            elif kind == "loaded":
+                place = None
+            elif kind == "finished":
+                return results
+            elif place is None:
+                return results | {"<loading>": tuple(details)}
+            elif place[0] == "statement":
+                broken.append(place[1])
+                lost = tests_lost_with(statements[int(place[1])])
+                results |= dict.fromkeys(lost, tuple(details))
+            else:
+                next_test = int(place[1]) + 1
+                results[place[2]] = tuple(details)
+            place = None if kind == "result" else place
+
+
+def run_named(name, options, folder):
+    package = INSTALLED / f"test_{name}"
+    if not package.is_dir():
+        return run_file(package.with_suffix(".py"), options, folder)
+    return {
+        f"{path.stem}.{test}": result
+        for path in sorted(package.glob("test_*.py"))
+        for test, result in run_file(path, options, folder).items()
+    }
+
+
+def make_folder(folder):
+    """Links our own test.support, and the companions, into one tree."""
+    overlay = HERE.resolve() / "overlay"
+    links = {path.relative_to(overlay): path for path in overlay.rglob("*.py")}
+    for pattern in COMPANIONS:
+        links |= {path.relative_to(INSTALLED.parent): path for path in INSTALLED.glob(pattern)}
+    for relative, target in links.items():
+        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+        (folder / relative).symlink_to(target)
+
+
+def review(name, results, options):
+    """Compares with the list of known failures, or rewrites it. Returns the new failures."""
+    path = HERE / "known" / f"{name}.txt"
+    lines = path.read_text().splitlines() if path.exists() else []
+    known = {test: tuple(rest.split(": ", 1)) for test, _, rest in (s.partition(" ") for s in lines)}
+    failures = {test: result for test, result in results.items() if result[0] in COLUMNS[1:3]}
+    new = {
+        test: (status, cause)
+        for test, (status, cause) in failures.items()
+        if test not in known or known[test][0] != status or cause.startswith("CRASH")
+    }
+    for test, (status, cause) in (failures if options.verbose else new).items():
+        print(f"{'NEW ' * (test in new)}{name}: {test} {status}: {cause}")
+    if not options.update:
+        return new
+    with open(path, "w") as file:
+        for test, (status, cause) in sorted(failures.items()):
+            if status == "differs":
+                is_explained = test not in new and not known[test][1].startswith(UNEXPLAINED)
+                cause = known[test][1] if is_explained else f"{UNEXPLAINED} {cause[:120]}"
+            print(f"{test} {status}: {cause}", file=file)
+    if not failures:
+        path.unlink()
+    return {}
+
+
+def print_row(name, counts):
+    total = sum(counts[column] for column in COLUMNS[:4])
+    share = f"{100 * counts['passed'] / total:.1f}%" if total else "-"
+    print(f"{name:12}", *(f"{counts[column]:>11}" for column in COLUMNS), f"{share:>7}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--vm", default="build/cloche-python", help="the cloche-python to test")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--match", default="", help="run only the tests with this in their names")
+    parser.add_argument("--verbose", action="store_true", help="show the known failures too")
+    parser.add_argument("--update", action="store_true", help="rewrite the lists in known/")
+    parser.add_argument("names", nargs="*", default=NAMES, help="int for test_int.py, and so on")
+    options = parser.parse_args()
+    if options.update and options.match:
+        parser.error("--update needs whole files, so it cannot go with --match")
+    if not (INSTALLED / "test_grammar.py").exists():
+        parser.error(f"{INSTALLED} lacks the tests: install libpython3.11-testsuite")
+
+    new_failures, counts = 0, {}
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
+        make_folder(Path(folder))
+        runs = pool.map(lambda name: run_named(name, options, folder), options.names)
+        for name, results in zip(options.names, runs, strict=True):
+            new_failures += len(review(name, results, options))
+            counts[name] = Counter(status for status, _ in results.values())
+    print(" " * 12, *(f"{column:>11}" for column in COLUMNS))
+    for name, row in [*counts.items(), ("all", sum(counts.values(), Counter()))]:
+        print_row(name, row)
+    print(f"{new_failures} new failures")
+    return 1 if new_failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

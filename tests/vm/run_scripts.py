@@ -1,0 +1,100 @@
+#!/usr/bin/python3
+"""Runs scripts on the VM and on CPython, and fails where they differ.
+
+Each NAME.py under the given folders runs as main.py, in a folder that also holds the contents of
+NAME.files/ if there is one, with NAME.stdin as its input. Standard output, standard error and the
+exit code must be equal. A script whose first line is `# unsupported: TEXT` must instead stop as
+unsupported, with TEXT in the message.
+"""
+
+import argparse
+import difflib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+TIMEOUT_SECONDS = 300
+EXIT_UNSUPPORTED = 3
+UNSUPPORTED_MARK = "# unsupported: "
+ORACLE_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "LANG": "C.UTF-8"}
+
+
+def run(command, script, folder, environment=None):
+    stdin = script.with_suffix(".stdin")
+    with open(stdin if stdin.exists() else os.devnull, "rb") as source:
+        ended = subprocess.run(
+            command, stdin=source, cwd=folder, env=environment, capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+        )  # fmt: skip
+    parts = {"stdout": ended.stdout, "stderr": ended.stderr, "exit code": b"%d" % ended.returncode}
+    return {name: comparable(data, folder) for name, data in parts.items()}
+
+
+def comparable(data, folder):
+    """Without what is published as different: the run's folder, addresses, and times."""
+    text = data.decode(errors="backslashreplace").replace(folder + "/", "")
+    text = re.sub(r"(?<= at )0x[0-9a-f]+", "0x", text)
+    return re.sub(r"^(Ran \d+ tests? in )[\d.]+s$", r"\1", text, flags=re.MULTILINE)
+
+
+def differences(expected, actual):
+    lines = []
+    for part in expected:
+        pair = expected[part].splitlines(True), actual[part].splitlines(True)
+        diff = list(difflib.unified_diff(*pair, f"CPython's {part}", f"the VM's {part}", n=1))
+        lines += [line.rstrip("\n")[:300] for line in diff[:40]]
+    return "\n".join(lines)
+
+
+def check(script, vm):
+    """What is wrong, or nothing."""
+    with tempfile.TemporaryDirectory() as folder:
+        folder = os.path.realpath(folder)
+        if script.with_suffix(".files").is_dir():
+            shutil.copytree(script.with_suffix(".files"), folder, dirs_exist_ok=True)
+        shutil.copy(script, f"{folder}/main.py")
+        first_line = script.read_text(errors="replace").partition("\n")[0]
+        try:
+            actual = run([vm, "--files", ".", "main.py"], script, folder)
+        except subprocess.TimeoutExpired:
+            return f"no end after {TIMEOUT_SECONDS} s"
+        if first_line.startswith(UNSUPPORTED_MARK):
+            message = first_line.removeprefix(UNSUPPORTED_MARK)
+            stopped = actual["exit code"] == str(EXIT_UNSUPPORTED) and message in actual["stderr"]
+            return "" if stopped else f"not unsupported as expected: {actual}"
+        oracle = [sys.executable, "-B", "main.py"]
+        return differences(run(oracle, script, folder, ORACLE_ENVIRONMENT), actual)
+
+
+def scripts_under(path):
+    if path.is_file():
+        return [path]
+    found = path.rglob("*.py")
+    return sorted(script for script in found if not any(".files" in p for p in script.parts))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--vm", default="build/cloche-python", help="the cloche-python to test")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("paths", nargs="*", type=Path, default=[Path(__file__).parent / "scripts"])
+    options = parser.parse_args()
+    scripts = [script for path in options.paths for script in scripts_under(path)]
+    vm = os.path.abspath(options.vm)
+    failed = 0
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for script, problem in zip(scripts, pool.map(lambda s: check(s, vm), scripts), strict=True):
+            if problem:
+                failed += 1
+                print(f"FAILED {script}\n{problem}\n", flush=True)
+    print(f"{len(scripts) - failed} of {len(scripts)} scripts agree with CPython")
+    return 1 if failed or not scripts else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
