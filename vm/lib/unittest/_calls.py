@@ -74,7 +74,7 @@ class _Call(tuple):
         mine, theirs = _parts(self), _parts(other)
         if mine is None or theirs is None:
             return NotImplemented
-        return not (mine[0] and mine[0] != theirs[0] and len(other) != 2) and theirs[1:] == mine[1:]  # type: ignore[arg-type]
+        return mine[0] in ("", theirs[0]) and theirs[1:] == mine[1:]
 
     __ne__ = object.__ne__
 

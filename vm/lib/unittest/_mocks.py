@@ -362,11 +362,11 @@ class _LazyMagic:
         return _make_magic(self.mock, self.name)
 
 
-class NonCallableMagicMock(NonCallableMock):
+class MagicMixin:
     __module__ = "unittest.mock"
 
-    def mock_add_spec(self, spec: "Any", spec_set: bool = False) -> None:
-        super().mock_add_spec(spec, spec_set)
+    def mock_add_spec(self: "Any", spec: "Any", spec_set: bool = False) -> None:
+        NonCallableMock.mock_add_spec(self, spec, spec_set)
         own, allowed = type(self), self._mock.spec_names
         for name in _MAGIC_RESULTS:
             dunder = f"__{name}__"
@@ -377,12 +377,12 @@ class NonCallableMagicMock(NonCallableMock):
                 setattr(own, dunder, _LazyMagic(self, name))
 
 
-class MagicMock(Mock):
+class NonCallableMagicMock(MagicMixin, NonCallableMock):
     __module__ = "unittest.mock"
 
-    def mock_add_spec(self, spec: "Any", spec_set: bool = False) -> None:
-        NonCallableMock.mock_add_spec(self, spec, spec_set)
-        _add_magic(self)
+
+class MagicMock(MagicMixin, Mock):
+    __module__ = "unittest.mock"
 
 
 class PropertyMock(Mock):
