@@ -62,7 +62,9 @@ def stream_events(command):
     if timed_out:
         yield ["end", "differs", f"no end after {SECONDS_FOR_A_TEST} s"]
     elif stop and stop[1].startswith("unsupported: "):
-        yield ["end", "unsupported", stop[1].removeprefix("unsupported: ")]
+        cause = stop[1].removeprefix("unsupported: ")
+        placeholder = re.fullmatch(r"the module 'lacks:(.*)'", cause)
+        yield ["end", "unsupported", placeholder[1].replace(":", ".") if placeholder else cause]
     elif process.returncode < 0:
         yield ["end", "differs", f"CRASH by signal {-process.returncode}"]
     else:

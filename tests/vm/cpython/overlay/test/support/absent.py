@@ -20,9 +20,8 @@ PRIVATE_NAMES = {
 
 
 def lacks(what):
-    """Stops the VM as unsupported, by importing what is not there."""
-    sys.modules.pop(what, None)
-    __import__(what.replace(".", ":"))
+    """Stops the VM as unsupported, by importing a module whose name run_suite.py turns back."""
+    __import__("lacks:" + what.replace(".", ":"))
 
 
 class Placeholder:
