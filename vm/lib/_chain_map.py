@@ -81,7 +81,7 @@ class ChainMap(MutableMapping):
         except KeyError:
             raise _not_in_first(key)  # noqa: B904
 
-    def pop(self, key: Any, *args: Any) -> Any:  # type: ignore[override]
+    def pop(self, key: Any, *args: Any) -> Any:
         try:
             return self.maps[0].pop(key, *args)
         except KeyError:
@@ -97,7 +97,9 @@ class ChainMap(MutableMapping):
         self.maps[0].clear()
 
     def __or__(self, other: Any) -> Any:
-        return ChainMap.__ior__(self.copy(), other) if isinstance(other, Mapping) else NotImplemented
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return ChainMap.__ior__(self.copy(), other)
 
     def __ror__(self, other: Any) -> Any:
         if not isinstance(other, Mapping):

@@ -75,7 +75,9 @@ class Counter(dict):
 
     @classmethod
     def fromkeys(cls, iterable: Any, v: Any = None) -> Any:
-        raise NotImplementedError("Counter.fromkeys() is undefined.  Use Counter(iterable) instead.")
+        raise NotImplementedError(
+            "Counter.fromkeys() is undefined.  Use Counter(iterable) instead."
+        )
 
     def copy(self) -> Any:
         return type(self)(self)
@@ -95,7 +97,7 @@ class Counter(dict):
 
         return chain.from_iterable(starmap(repeat, self.items()))
 
-    def update(self, iterable: Any = None, /, **kwds: Any) -> None:  # type: ignore[override]
+    def update(self, iterable: Any = None, /, **kwds: Any) -> None:
         if iterable is None:
             pass
         elif not _is_mapping(iterable):

@@ -26,7 +26,7 @@ def _interleave(orders: Any) -> Any:
 
 
 def _lineage(cls: Any, implied: Any) -> Any:
-    """The MRO of `cls`, with each `implied` ABC made a base of the class that first satisfies it."""
+    """The MRO of `cls`, with each `implied` ABC as a base of the class that first satisfies it."""
     bases = list(cls.__bases__)
     gained = [
         kind

@@ -1,6 +1,6 @@
 # cloche: hidden
-"""pickle.Unpickler: a stack machine. A pickle that is cut short, or is not one at all, gets CPython's
-error; one that is malformed within is unsupported."""
+"""pickle.Unpickler: a stack machine. A pickle that is cut short, or is not one at all, gets
+CPython's error; one that is malformed within is unsupported."""
 
 import sys
 

@@ -2,7 +2,7 @@
 """pickle.Pickler. For the same objects it writes the bytes that CPython writes."""
 
 import sys
-from copyreg import dispatch_table  # type: ignore[attr-defined]
+from copyreg import dispatch_table
 from itertools import islice
 
 import _cloche
@@ -104,7 +104,7 @@ class _Writer:
             self.add_index(index, b"p", b"q", b"r")
 
     def recall(self, value: Any, discard: bytes) -> bool:
-        """If `value` is saved already, perhaps through its own parts, drops those and fetches it."""
+        """If `value` is saved already, perhaps by its own parts, drops those and fetches it."""
         if id(value) not in self.memo:
             return False
         self.add(discard)
@@ -169,7 +169,7 @@ class _Writer:
             self.add_counted(value.encode("utf-8", "surrogatepass"), (short, b"X", b"\x8d"))
         else:
             escaped = [
-                char if char <= "\xff" else ("\\u%04x" if char <= "\uffff" else "\\U%08x") % ord(char)
+                char if char <= "\xff" else ascii(char)[1:-1]
                 for char in value.translate(_LINE_ESCAPES)
             ]
             self.add(b"V%b\n" % "".join(escaped).encode("latin-1"))

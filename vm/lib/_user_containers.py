@@ -38,7 +38,8 @@ def _comparing(kind: type) -> Any:
 
 def _with_own_data(original: Any, data: Any) -> Any:
     """A shallow copy, made without __init__."""
-    twin = type(original).__new__(type(original))
+    kind: Any = type(original)
+    twin = kind.__new__(kind)
     vars(twin).update(vars(original), data=data)
     return twin
 

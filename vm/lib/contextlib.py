@@ -258,7 +258,7 @@ class chdir(AbstractContextManager):
 
 
 class _Unwinding:
-    """What nested `with` statements would pass outwards, while a stack calls their exits in turn."""
+    """What nested `with` statements would pass outwards, as a stack calls their exits in turn."""
 
     def __init__(self, details: Any) -> None:
         self.details = details

@@ -1,6 +1,6 @@
 """Shallow and deep copies."""
 
-from copyreg import dispatch_table  # type: ignore[attr-defined]
+from copyreg import dispatch_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

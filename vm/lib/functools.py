@@ -91,7 +91,7 @@ def __getattr__(name: str) -> Any:
     if name in ("cached_property", "partialmethod"):
         import _descriptors as home
     elif name in ("singledispatch", "singledispatchmethod"):
-        import _dispatch as home  # type: ignore[no-redef]
+        import _dispatch as home
     else:
         raise AttributeError(f"module 'functools' has no attribute '{name}'")
     globals()[name] = getattr(home, name)

@@ -42,9 +42,10 @@ def merge(*iterables: Any, key: Any = None, reverse: bool = False) -> Any:
     heapify(fronts)
     while len(fronts) > 1:
         front = fronts[0]
-        yield front[2]
-        for front[2] in front[3]:
-            front[0] = rank(front[2])
+        _, _, item, source = front
+        yield item
+        for item in source:
+            front[0], front[2] = rank(item), item
             heapreplace(fronts, front)
             break
         else:

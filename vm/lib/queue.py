@@ -136,7 +136,8 @@ class SimpleQueue:
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         if (args or kwargs) and cls.__init__ is object.__init__:
-            raise TypeError(f"SimpleQueue() takes no {'positional' if args else 'keyword'} arguments")
+            kind = "positional" if args else "keyword"
+            raise TypeError(f"SimpleQueue() takes no {kind} arguments")
         self: Any = object.__new__(cls)
         self.__items = deque()
         return self

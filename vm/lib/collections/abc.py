@@ -600,7 +600,7 @@ def _register_builtins() -> None:
     from array import array
 
     empty: Any = {}
-    for base, members in (
+    memberships: Any = (
         (Set, [frozenset]),
         (MutableSet, [set]),
         (Mapping, [type(type.__dict__)]),
@@ -611,8 +611,9 @@ def _register_builtins() -> None:
         (Sequence, [tuple, str, range, memoryview]),
         (ByteString, [bytes, bytearray]),
         (MutableSequence, [list, bytearray, deque, array]),
-    ):
-        for member in members:  # type: ignore[attr-defined]
+    )
+    for base, members in memberships:
+        for member in members:
             base.register(member)
 
 

@@ -66,7 +66,8 @@ static Value partial_create(Vm *vm, Type *type, Args args)
     if (!value_is_callable(vm, inner.function))
         return vm_raise(vm, EXC_TYPE_ERROR, "the first argument must be callable");
     /* A partial of a partial is flattened, unless that would lose attributes. */
-    if (type_of(vm, inner.function)->slots.call == partial_call) {
+    if (is_instance_of_def(vm, inner.function, &partial_type) &&
+        type_of(vm, inner.function)->slots.call == partial_call) {
         const Dict *attributes = object_dict(vm, inner.function);
         if (!attributes)
             return VALUE_ERROR;
