@@ -141,10 +141,7 @@ static Value cache_call(Vm *vm, Value self, Args args)
     Value result = cache_begin_call(vm, self, args, &deferred);
     if (result != VALUE_NULL)
         return result;
-    if (!recursion_enter(vm, " while calling a Python object"))
-        return VALUE_ERROR;
     result = vm_call(vm, deferred.callee, args);
-    recursion_leave(vm);
     return result == VALUE_ERROR ? VALUE_ERROR
                                  : cache_finish_call(vm, self, deferred.state, result);
 }
