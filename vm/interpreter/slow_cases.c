@@ -2,6 +2,7 @@
 #include "interpreter/arithmetic.h"
 #include "interpreter/rare.h"
 #include "objects/range_iterator.h"
+#include "runtime/identity.h"
 
 void raise_unbound(Vm *vm, const Code *code, uint32_t index)
 {
@@ -82,13 +83,10 @@ bool unpack_iterable(Vm *vm, Value iterable, Value *registers, const uint16_t *t
     return true;
 }
 
-/* Equal immediate numbers are one value here, while in CPython they may be two objects. Library
- * code uses `is` on them only as a short cut for equality. */
+/* Library code uses `is` on numbers only as a short cut for equality. */
 static bool identity_is_unknown(Vm *vm, Value value)
 {
-    bool is_shared = is_small_int(value) && as_small_int(value) >= -5 && as_small_int(value) <= 256;
-    return (is_small_float(value) || (is_small_int(value) && !is_shared)) &&
-           !(frame_code(vm->frame)->flags & CODE_LIBRARY);
+    return may_be_several_objects(value) && !(frame_code(vm->frame)->flags & CODE_LIBRARY);
 }
 
 Value compare_slowly(Vm *vm, CompareOp op, Value left, Value right)

@@ -295,12 +295,13 @@ class _Unwinding:
 
 def _protocol_of(manager: Any, enter: str, leave: str, adjective: str) -> Any:
     kind = type(manager)
-    if hasattr(kind, enter) and hasattr(kind, leave):
+    try:
         return getattr(kind, enter), _MethodType(getattr(kind, leave), manager)
-    raise TypeError(
-        f"'{kind.__module__}.{kind.__qualname__}' object does not support the "
-        f"{adjective}context manager protocol"
-    ) from None
+    except AttributeError:
+        raise TypeError(
+            f"'{kind.__module__}.{kind.__qualname__}' object does not support the "
+            f"{adjective}context manager protocol"
+        ) from None
 
 
 def _exit_of(exit: Any, name: str) -> Any:

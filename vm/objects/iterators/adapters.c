@@ -44,12 +44,36 @@ static Value adapter_new(Vm *vm, Type *type, Value source, Value detail)
         .methods = (const MethodDef[]){ __VA_ARGS__, { 0 } }, \
     }
 
+/* enumerate words mistakes in its own way. */
+static bool bind_enumerate(Vm *vm, Args args, Value given[2])
+{
+    uint32_t total = args.count + args.keywords;
+    if (total == 0 || total > 2) {
+        if (args.count == 0)
+            vm_raise(vm, EXC_TYPE_ERROR, "enumerate() missing required argument 'iterable'");
+        else
+            vm_raise(vm, EXC_TYPE_ERROR, "enumerate() takes at most 2 arguments (%u given)", total);
+        return false;
+    }
+    given[0] = arg_at(args, 0);
+    given[1] = arg_at(args, 1);
+    for (uint32_t i = 0; i < args.keywords; i++) {
+        Value name = keyword_name(args, i);
+        bool is_start = total == 2 && str_equal_c(as_str(name), "start");
+        if (given[is_start] || !(is_start || str_equal_c(as_str(name), "iterable"))) {
+            vm_raise(vm, EXC_TYPE_ERROR, "'%S' is an invalid keyword argument for enumerate()",
+                     name);
+            return false;
+        }
+        given[is_start] = keyword_value(args, i);
+    }
+    return true;
+}
+
 static Value enumerate_create(Vm *vm, Type *type, Args args)
 {
     Value given[2];
-    if (args.count + args.keywords == 0)
-        return vm_raise(vm, EXC_TYPE_ERROR, "enumerate() missing required argument 'iterable'");
-    if (!args_bind(vm, "enumerate", "iterable start", 1, args, given))
+    if (!bind_enumerate(vm, args, given))
         return VALUE_ERROR;
     Value start = given[1] == VALUE_NULL ? from_small_int(0) : value_index(vm, given[1]);
     return start == VALUE_ERROR ? VALUE_ERROR

@@ -7,6 +7,7 @@ enum {
     FREE_JUMPS = 16,   /* the jumps after these are charged for */
     LARGE_SET = 50000, /* above this length a table doubles instead of quadrupling */
     SEARCH_DISTURBED = -3,
+    SEARCH_MATCH_LOST = -4, /* an equal key was found, but comparing it moved it */
 };
 
 typedef struct Probe {
@@ -49,7 +50,7 @@ static int64_t match_slot(Vm *vm, Set *set, int64_t slot, Value key)
     if (equal < 0)
         return SEARCH_FAILED;
     if (set->keys != keys || keys[slot] != held)
-        return SEARCH_DISTURBED;
+        return equal ? SEARCH_MATCH_LOST : SEARCH_DISTURBED;
     return equal ? slot : SEARCH_ABSENT;
 }
 
@@ -98,10 +99,18 @@ static inline int64_t find_slot(Vm *vm, Set *set, Value key, int64_t hash, int64
     return search_any(vm, set, key, hash, vacancy);
 }
 
+static inline int64_t locate(Vm *vm, Set *set, Value key, int64_t hash)
+{
+    int64_t vacancy, found;
+    do
+        found = find_slot(vm, set, key, hash, &vacancy);
+    while (UNLIKELY(found == SEARCH_MATCH_LOST));
+    return found;
+}
+
 int64_t set_locate(Vm *vm, Set *set, Value key, int64_t hash)
 {
-    int64_t vacancy;
-    return find_slot(vm, set, key, hash, &vacancy);
+    return locate(vm, set, key, hash);
 }
 
 /* Gives an empty table to `set`, which is a local variable or has none. */
@@ -194,7 +203,7 @@ bool set_insert(Vm *vm, Set *set, Value key, int64_t hash)
 {
     int64_t slot = 0, found = find_slot(vm, set, key, hash, &slot);
     if (found != SEARCH_ABSENT)
-        return found >= 0;
+        return found != SEARCH_FAILED;
     if (UNLIKELY(!set->keys) && !allocate_table(vm, set, SIZE_MIN, false))
         return false;
     if (UNLIKELY(!set->hashes && !is_small_int(key)) && !store_hashes(vm, set))
@@ -354,8 +363,8 @@ static inline int64_t sought_hash(Vm *vm, Value *item)
 
 int set_contains(Vm *vm, Set *set, Value item)
 {
-    int64_t hash = sought_hash(vm, &item), vacancy;
-    int64_t slot = hash == -1 ? SEARCH_FAILED : find_slot(vm, set, item, hash, &vacancy);
+    int64_t hash = sought_hash(vm, &item);
+    int64_t slot = hash == -1 ? SEARCH_FAILED : locate(vm, set, item, hash);
     return slot == SEARCH_FAILED ? -1 : slot >= 0;
 }
 

@@ -56,8 +56,8 @@ samples = [
     ring,
 ]
 for sample in samples:
-    print(copy.deepcopy(sample), [copy.copy(item) is item for item in sample])
-    print([copy.deepcopy(item) is item for item in sample])
+    print(copy.deepcopy(sample), [id(copy.copy(item)) == id(item) for item in sample])
+    print([id(copy.deepcopy(item)) == id(item) for item in sample])
     for protocol in range(6):
         data = pickle.dumps(sample, protocol)
         print(data if sample is not samples[1] else "", pickle.loads(data))
