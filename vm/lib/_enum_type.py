@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Enum, Flag and ReprEnum by name, as each comes to exist.
+# Enum, ReprEnum, StrEnum and Flag by name, as each comes to exist.
 roots: dict[str, Any] = {}
 
 SETTINGS = """_order_ _generate_next_value_ _numeric_repr_ _missing_ _ignore_ _iter_member_
@@ -48,6 +48,10 @@ def is_single_bit(value: int) -> bool:
 
 def is_flag_class(cls: type) -> bool:
     return "Flag" in roots and issubclass(cls, roots["Flag"])
+
+
+def members_of(enumeration: Any) -> list[Any]:
+    return list(enumeration)
 
 
 def words(names: Any) -> Any:
@@ -151,8 +155,9 @@ class _EnumDict(dict):
         super().__setitem__(key, value)
 
     def update(self, *members: Any, **more_members: Any) -> None:
-        for name, value in dict(*members, **more_members).items():
-            self[name] = value
+        for source in (*members, more_members):
+            for name, value in source.items() if hasattr(source, "keys") else source:
+                self[name] = value
 
     def _is_nested_class(self, value: type) -> bool:
         return f".{value.__qualname__}".endswith(f".{self._cls_name}.{value.__name__}")

@@ -3,7 +3,8 @@
 from abc import ABCMeta, abstractmethod
 
 import _classes
-from _typing_forms import Generic, TypeVar, generic_roots
+from _typing_forms import generic_roots
+from _typing_generics import Generic, TypeVar
 
 __name__ = "typing"
 

@@ -1,7 +1,8 @@
 """typing.NamedTuple and typing.TypedDict."""
 
 import _classes
-from _typing_forms import Generic, NotRequired, Required, check_type
+from _typing_forms import NotRequired, Required, check_type
+from _typing_generics import Generic
 
 __name__ = "typing"
 

@@ -4,6 +4,7 @@ import sys
 
 import _classes
 import _typing_forms as forms
+from _typing_generics import ForwardRef, Generic, _ParamSpecPart
 
 __name__ = "typing"
 
@@ -106,11 +107,11 @@ ALIASES = (forms._GenericAlias, _classes.GenericAlias)
 def get_origin(tp: Any) -> Any:
     if isinstance(tp, _AnnotatedAlias):
         return Annotated
-    if isinstance(tp, (forms._BaseGenericAlias, _classes.GenericAlias, forms._ParamSpecPart)):
+    if isinstance(tp, (forms._BaseGenericAlias, _classes.GenericAlias, _ParamSpecPart)):
         return tp.__origin__
     if isinstance(tp, _classes.UnionType):
         return _classes.UnionType
-    return tp if tp is forms.Generic else None
+    return tp if tp is Generic else None
 
 
 def written_arguments(alias: Any) -> tuple[Any, ...]:
@@ -167,13 +168,13 @@ def evaluate_reference(reference: Any, outer: Any, inner: Any, pending: frozense
 
 def evaluate(hint: Any, outer: Any, inner: Any, pending: frozenset[str] = frozenset()) -> Any:
     """Resolves the forward references in a hint, in these global and local names."""
-    if isinstance(hint, forms.ForwardRef):
+    if isinstance(hint, ForwardRef):
         return evaluate_reference(hint, outer, inner, pending)
     if isinstance(hint, _classes.GenericAlias):
         is_starred = hint.__unpacked__
         hint = rebuilt(
             _classes.GenericAlias(hint.__origin__, hint.__args__) if is_starred else hint,
-            lambda item: forms.ForwardRef(item) if isinstance(item, str) else item,
+            lambda item: ForwardRef(item) if isinstance(item, str) else item,
         )
         hint = forms.Unpack[hint] if is_starred else hint
     return rebuilt(hint, lambda item: evaluate(item, outer, inner, pending))
@@ -190,7 +191,7 @@ def without_extras(hint: Any) -> Any:
 def evaluate_all(annotations: Any, outer: Any, inner: Any, **role: Any) -> dict[str, Any]:
     return {
         name: evaluate(
-            forms.ForwardRef(hint, **role) if isinstance(hint, str) else forms.convert(hint),
+            ForwardRef(hint, **role) if isinstance(hint, str) else forms.convert(hint),
             outer,
             inner,
         )

@@ -5,6 +5,7 @@ import types
 
 import _classes
 import _cloche
+from _lazy import lazy_names as _lazy_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,13 +27,7 @@ _LAZY_NAMES = {
     "_inspect_source": "getfile getsourcefile getsource getsourcelines",
 }
 
-
-def __getattr__(name: str) -> Any:
-    for module, names in _LAZY_NAMES.items():
-        if name in names.split():
-            globals()[name] = value = getattr(_classes.library_module(module), name)
-            return value
-    raise AttributeError(f"module 'inspect' has no attribute {name!r}")
+__getattr__ = _lazy_names(globals(), _LAZY_NAMES)
 
 
 # What kind of object

@@ -1,28 +1,21 @@
 """Type annotations. Most programs want only a few aliases, so the rest loads on first use."""
 
-import _classes
 import _typing_forms as _forms
+from _lazy import lazy_names as _lazy_names
 from _typing_forms import (  # noqa: F401
     ClassVar,
     Concatenate,
     Final,
-    ForwardRef,
-    Generic,
     Literal,
     LiteralString,
     Never,
     NoReturn,
     NotRequired,
     Optional,
-    ParamSpec,
-    ParamSpecArgs,
-    ParamSpecKwargs,
     Required,
     Self,
     TypeAlias,
     TypeGuard,
-    TypeVar,
-    TypeVarTuple,
     Union,
     Unpack,
     _BaseGenericAlias,
@@ -46,7 +39,6 @@ reveal_type runtime_checkable Self Text TYPE_CHECKING TypeAlias TypeGuard Unpack
 
 TYPE_CHECKING = False
 Text = str
-_substitute = _forms.substitute  # For list[T][int].
 
 
 class _AnyMeta(type):
@@ -90,17 +82,9 @@ _ALIASES = [
     ("re", 1, "Match Pattern"),
 ]
 
-
-def _define_aliases() -> None:
-    for module, count, entries in _ALIASES:
-        for entry in entries.split():
-            name, _, actual = entry.partition("=")
-            globals()[name] = _SpecialGenericAlias(name, (module, actual or name), count)
-
-
-_define_aliases()
-
 _LAZY_NAMES = {
+    "_typing_generics": """ForwardRef Generic ParamSpec ParamSpecArgs ParamSpecKwargs TypeVar
+        TypeVarTuple""",
     "_typing_protocols": """Protocol runtime_checkable SupportsAbs SupportsBytes SupportsComplex
         SupportsFloat SupportsIndex SupportsInt SupportsRound IO BinaryIO TextIO AnyStr
         T KT VT T_co""",
@@ -111,9 +95,14 @@ _LAZY_NAMES = {
 }
 
 
+_load = _lazy_names(globals(), _LAZY_NAMES)
+
+
 def __getattr__(name: str) -> object:
-    for module, names in _LAZY_NAMES.items():
-        if name in names.split():
-            globals()[name] = value = getattr(_classes.library_module(module), name)
-            return value
-    raise AttributeError(f"module 'typing' has no attribute {name!r}")
+    for module, count, entries in _ALIASES:
+        for entry in entries.split() if name in entries else ():
+            alias, _, actual = entry.partition("=")
+            if alias == name:
+                made = _SpecialGenericAlias(name, (module, actual or name), count)
+                return globals().setdefault(name, made)
+    return _load(name)

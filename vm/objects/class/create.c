@@ -43,7 +43,7 @@ static Dict *copy_namespace(Vm *vm, Dict *source)
     for (int64_t at = 0; names && dict_next(copy, &at, &key, &value);) {
         if (is_class(type_of(vm, key)) && !is_str(key))
             key = vm_unsupported(vm, "an object as a key in the namespace of a class");
-        if (is_exact(key, TYPE_STR))
+        if (is_str(key))
             key = str_intern(vm, key);
         if (key == VALUE_ERROR || !dict_set(vm, names, key, value))
             return NULL;

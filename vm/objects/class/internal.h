@@ -61,6 +61,8 @@ MUST_USE bool add_slot_wrappers(Vm *vm, Type *type);
 /* The built-in type whose slot `found` stands for under this name, or NULL. */
 Type *slot_wrapper_owner(const Vm *vm, Value found, NameId name);
 bool is_builtin_new(Value found);
+/* Whether these slots give a special method of that name. */
+bool slots_provide(const Slots *slots, NameId name);
 
 /* docstring.c */
 /* Stands in a namespace for a docstring that this VM does not have. */
@@ -78,7 +80,10 @@ MUST_USE bool descriptor_applies(Vm *vm, Type *owner, Value name, Value instance
 /* What __reduce__ gives for an attribute: (getattr, (owner, name)). */
 MUST_USE Value reduce_to_getattr(Vm *vm, Value owner, Value name);
 
-/* class_slots.c */
+/* python_slots.c, choose_slots.c */
+extern const Slots python_slots;
+/* Whether a class attribute of this name decides a slot. */
+MUST_USE int is_slot_name(Vm *vm, Value name);
 /* Points the slots of a class at what its MRO now holds. */
 MUST_USE bool class_update_slots(Vm *vm, Type *type);
 

@@ -19,8 +19,7 @@ static bool in_group(NameId name, NameId first, NameId last)
     return name >= first && name <= last;
 }
 
-/* Whether these slots give a special method of that name. */
-static bool provides(const Slots *slots, NameId name)
+bool slots_provide(const Slots *slots, NameId name)
 {
     if ((name == NAME___add__ && slots->concat) ||
         ((name == NAME___mul__ || name == NAME___rmul__) && slots->repeat) ||
@@ -372,7 +371,7 @@ Type *slot_wrapper_owner(const Vm *vm, Value found, NameId name)
     const Builtin *method = as_builtin(found);
     Type *owner = as_type(method->owner);
     bool stands_in = str_equal_c(as_str(vm->names[name]), method->def->name) &&
-                     provides(&owner->def->slots, name);
+                     slots_provide(&owner->def->slots, name);
     return stands_in ? owner : NULL;
 }
 
@@ -385,7 +384,7 @@ bool add_slot_wrappers(Vm *vm, Type *type)
             return false;
     }
     for (NameId name = 0; name < NAME_COUNT; name++) {
-        if (!provides(slots, name))
+        if (!slots_provide(slots, name))
             continue;
         Value wrapper = wrapper_new(vm, type, name, VALUE_NULL);
         if (wrapper == VALUE_ERROR || !dict_set_name(vm, type->dict, vm->names[name], wrapper))

@@ -49,20 +49,6 @@ Value type_get_attr(Vm *vm, Value self, Value name)
                  : vm_raise_no_attribute(vm, self, name);
 }
 
-static bool is_dunder(const Str *name)
-{
-    return name->length > 4 && str_at(name, 0) == '_' && str_at(name, 1) == '_' &&
-           str_at(name, name->length - 1) == '_' && str_at(name, name->length - 2) == '_';
-}
-
-static bool is_known_name(const Vm *vm, Value name)
-{
-    for (int id = 0; id < NAME_COUNT; id++)
-        if (vm->names[id] == name)
-            return true;
-    return false;
-}
-
 /* Whether it is read from a class as it stands, now and in future. */
 static bool is_inert(const Vm *vm, Value value)
 {
@@ -75,7 +61,9 @@ int class_store(Vm *vm, Type *type, Value name, Value value)
     DictEntry *entry = dict_find_name(type->dict, name);
     if (!entry && value == VALUE_NULL)
         return 0;
-    bool is_special = is_dunder(as_str(name)) && is_known_name(vm, name);
+    int is_special = is_slot_name(vm, name);
+    if (is_special < 0)
+        return -1;
     /* Caches point at the entry, so a counter in a class can change without flushing them. */
     if (entry && value != VALUE_NULL && !is_special && is_inert(vm, entry->value) &&
         is_inert(vm, value)) {

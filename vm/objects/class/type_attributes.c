@@ -105,6 +105,7 @@ static bool set_abstract_methods(Vm *vm, Value self, Value value)
         return false;
     Type *type = as_type(self);
     type->flags = (type->flags & ~(uint32_t)TYPE_ABSTRACT) | (is_abstract ? TYPE_ABSTRACT : 0);
+    type_changed(vm, type);
     return true;
 }
 

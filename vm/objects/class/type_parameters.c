@@ -43,7 +43,7 @@ Tuple *substitute_parameters(Vm *vm, Value alias, const Tuple *arguments, const 
         vm_raise(vm, EXC_TYPE_ERROR, "%R is not a generic class", alias);
         return NULL;
     }
-    Value substitute = library_attribute(vm, "typing", "_substitute");
+    Value substitute = library_attribute(vm, "_typing_generics", "substitute");
     if (substitute == VALUE_ERROR)
         return NULL;
     Value result = vm_call(vm, substitute,

@@ -1,5 +1,4 @@
-/* The slots of a class: a built-in base's own functions where it inherits them, and otherwise
- * functions that look the special method up and call it. */
+/* The slots that a class gets for its special methods: each looks the method up and calls it. */
 #include "objects/class/internal.h"
 
 static Value call_special(Vm *vm, Value self, NameId name, Args args)
@@ -203,11 +202,8 @@ static Value class_unary(Vm *vm, UnaryOp op, Value self)
     return call_special(vm, self, (NameId)(NAME___neg__ + (int)op), NO_ARGS);
 }
 
-/* Choosing */
-
-static const Slots no_slots;
-
-static const Slots python_slots = {
+const Slots python_slots = {
+    .create = class_create,
     .init = class_init,
     .call = class_call,
     .repr = class_repr,
@@ -231,149 +227,3 @@ static const Slots python_slots = {
     .inplace_ops = UINT16_MAX,
     .unary_ops = UINT16_MAX,
 };
-
-/* What the MRO holds under a name; the namespaces along it have been filled. */
-static Value find_inherited(const Vm *vm, const Type *type, int name)
-{
-    for (int64_t i = 0; i < type->mro->length; i++) {
-        Value found = dict_get_name(as_type(type->mro->items[i])->dict, vm->names[name]);
-        if (found != VALUE_NULL)
-            return found;
-    }
-    return VALUE_NULL;
-}
-
-/* Which slots serve a special method: a built-in type's, python_slots or no_slots. */
-static const Slots *source_of(const Vm *vm, const Type *type, int name)
-{
-    Value found = find_inherited(vm, type, name);
-    if (found == VALUE_NULL)
-        return &no_slots;
-    const Type *owner = slot_wrapper_owner(vm, found, (NameId)name);
-    return owner && type_is_subtype(type, owner) ? &owner->def->slots : &python_slots;
-}
-
-/* Of a slot that serves two names. */
-static const Slots *common_source(const Slots *first, const Slots *second)
-{
-    if (first == &no_slots || second == &no_slots)
-        return first == &no_slots ? second : first;
-    return first == second ? first : &python_slots;
-}
-
-static const Slots *source_of_pair(const Vm *vm, const Type *type, int first, int second)
-{
-    return common_source(source_of(vm, type, first), source_of(vm, type, second));
-}
-
-static void choose_binary(const Vm *vm, Type *type, Slots *slots)
-{
-    type->overridden_binary = 0;
-    for (int op = 0; op < BINARY_OP_COUNT; op++) {
-        const Slots *source = source_of_pair(vm, type, NAME___add__ + op, NAME___radd__ + op);
-        bool is_native = source->binary_ops & OP_BIT(op);
-        if (is_native && (!slots->binary || slots->binary == source->binary)) {
-            slots->binary = source->binary;
-            slots->binary_ops |= OP_BIT(op);
-        } else if (is_native || source == &python_slots) {
-            type->overridden_binary |= OP_BIT(op);
-        }
-        if (op == BINARY_MULTIPLY)
-            slots->repeat = source->repeat;
-        if (op == BINARY_POWER)
-            slots->power_modulo = source->power_modulo;
-    }
-    slots->concat = source_of(vm, type, NAME___add__)->concat;
-}
-
-static void choose_inplace(const Vm *vm, const Type *type, Slots *slots)
-{
-    const Slots *all = &no_slots;
-    for (int op = 0; op < BINARY_DIVMOD; op++) {
-        const Slots *source = source_of(vm, type, NAME___iadd__ + op);
-        if (source->inplace_ops & OP_BIT(op)) {
-            slots->inplace_ops |= OP_BIT(op);
-            all = common_source(all, source);
-        }
-        if (op == BINARY_ADD)
-            slots->inplace_concat = source->inplace_concat;
-        if (op == BINARY_MULTIPLY)
-            slots->inplace_repeat = source->inplace_repeat;
-    }
-    slots->inplace = all->inplace;
-}
-
-static void choose_unary(const Vm *vm, const Type *type, Slots *slots)
-{
-    const Slots *all = &no_slots;
-    for (int op = 0; op < UNARY_OP_COUNT; op++) {
-        const Slots *source = source_of(vm, type, NAME___neg__ + op);
-        slots->unary_ops |= source->unary_ops & OP_BIT(op);
-        all = common_source(all, source);
-    }
-    slots->unary = all->unary;
-}
-
-static void choose_constructor(const Vm *vm, Type *type, Slots *slots)
-{
-    Value finalizer = find_inherited(vm, type, NAME___del__);
-    type->flags &= ~(uint32_t)TYPE_HAS_FINALIZER;
-    if (finalizer != VALUE_NULL && !is_exact(finalizer, TYPE_METHOD_DESCRIPTOR))
-        type->flags |= TYPE_HAS_FINALIZER;
-
-    /* Going through __new__ is what refuses a class with a finalizer. */
-    Value create = find_inherited(vm, type, NAME___new__);
-    bool is_native = is_builtin_new(create) && !(type->flags & TYPE_HAS_FINALIZER);
-    slots->create = is_native ? builtin_base(type)->slots.create : class_create;
-    slots->init = source_of(vm, type, NAME___init__)->init;
-}
-
-bool class_update_slots(Vm *vm, Type *type)
-{
-    if (!meter_charge(vm, 4 * cost_of_items(type->mro->length)))
-        return false;
-    for (int64_t i = 0; i < type->mro->length; i++)
-        if (!type_dict(vm, as_type(type->mro->items[i])))
-            return false;
-
-    const Slots *call = source_of(vm, type, NAME___call__), *compare = &no_slots;
-    for (int name = NAME___lt__; name <= NAME___ge__; name++)
-        compare = common_source(compare, source_of(vm, type, name));
-    Slots slots = {
-        .call = call->call,
-        .begin_call = call->begin_call,
-        .finish_call = call->finish_call,
-        .repr = source_of(vm, type, NAME___repr__)->repr,
-        .str = source_of(vm, type, NAME___str__)->str,
-        .hash = source_of(vm, type, NAME___hash__)->hash,
-        .compare = compare->compare,
-        .truth = source_of(vm, type, NAME___bool__)->truth,
-        .length = source_of(vm, type, NAME___len__)->length,
-        .get_item = source_of(vm, type, NAME___getitem__)->get_item,
-        .set_item = source_of_pair(vm, type, NAME___setitem__, NAME___delitem__)->set_item,
-        .contains = source_of(vm, type, NAME___contains__)->contains,
-        .iter = source_of(vm, type, NAME___iter__)->iter,
-        .next = source_of(vm, type, NAME___next__)->next,
-        .get_attr = source_of_pair(vm, type, NAME___getattribute__, NAME___getattr__)->get_attr,
-        .set_attr = source_of_pair(vm, type, NAME___setattr__, NAME___delattr__)->set_attr,
-        .descriptor_get = source_of(vm, type, NAME___get__)->descriptor_get,
-        .descriptor_set = source_of_pair(vm, type, NAME___set__, NAME___delete__)->descriptor_set,
-    };
-    choose_constructor(vm, type, &slots);
-    choose_binary(vm, type, &slots);
-    choose_inplace(vm, type, &slots);
-    choose_unary(vm, type, &slots);
-
-    const Slots *base = &builtin_base(type)->slots;
-    if (!slots.hash || find_inherited(vm, type, NAME___hash__) == VALUE_NONE)
-        slots.hash = hash_refused;
-    /* A borrowed object.__setattr__ must meet its wrapper's check. */
-    if (slots.set_attr && slots.set_attr != base->set_attr)
-        slots.set_attr = class_set_attr;
-    /* Every type has these, even if a custom MRO leaves object out. */
-    slots.init = slots.init ? slots.init : base->init;
-    slots.get_attr = slots.get_attr ? slots.get_attr : base->get_attr;
-    slots.set_attr = slots.set_attr ? slots.set_attr : base->set_attr;
-    type->slots = slots;
-    return true;
-}

@@ -1,0 +1,327 @@
+"""typing's type variables, forward references and Generic."""
+
+import _classes
+from _typing_forms import (
+    Unpack,
+    _Final,
+    _GenericAlias,
+    _Joinable,
+    _UnpackGenericAlias,
+    as_tuple,
+    check_count,
+    check_type,
+    convert,
+    distinct,
+    generic_roots,
+    is_generic_root,
+    is_parameter_list,
+    is_unpacked_variadic,
+    parameters_of,
+    remembered,
+    show_all,
+)
+
+__name__ = "typing"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class ForwardRef(_Final, _Joinable):
+    """An annotation that was written as a string."""
+
+    __slots__ = (
+        "__forward_arg__",
+        "__forward_code__",
+        "__forward_evaluated__",
+        "__forward_value__",
+        "__forward_is_argument__",
+        "__forward_is_class__",
+        "__forward_module__",
+    )
+
+    def __init__(
+        self, arg: str, is_argument: bool = True, module: Any = None, *, is_class: bool = False
+    ):
+        if not isinstance(arg, str):
+            raise TypeError(f"Forward reference must be a string -- got {arg!r}")
+        try:
+            source = f"({arg},)[0]" if arg[0] == "*" else arg
+            self.__forward_code__ = compile(source, "<string>", "eval")
+        except SyntaxError:
+            raise SyntaxError(f"Forward reference must be an expression -- got {arg!r}")  # noqa: B904
+        self.__forward_arg__ = arg
+        self.__forward_evaluated__ = False
+        self.__forward_value__ = None
+        self.__forward_is_argument__ = is_argument
+        self.__forward_is_class__ = is_class
+        self.__forward_module__ = module
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ForwardRef):
+            return NotImplemented
+        if self.__forward_arg__ != other.__forward_arg__:
+            return False
+        if self.__forward_evaluated__ and other.__forward_evaluated__:
+            return self.__forward_value__ == other.__forward_value__
+        return self.__forward_module__ == other.__forward_module__
+
+    def __hash__(self) -> int:
+        return hash((self.__forward_arg__, self.__forward_module__))
+
+    def __repr__(self) -> str:
+        module = self.__forward_module__
+        suffix = "" if module is None else f", module={module!r}"
+        return f"ForwardRef({self.__forward_arg__!r}{suffix})"
+
+
+class _Atom:
+    """A copy of one is itself."""
+
+    __slots__ = ()
+
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self
+
+
+class _Variable(_Final, _Atom):
+    def __init__(self, name: str):
+        self.__name__ = name
+
+    def _describe(self, covariant: Any, contravariant: Any, bound: Any) -> None:
+        if covariant and contravariant:
+            raise ValueError("Bivariant types are not supported.")
+        self.__covariant__, self.__contravariant__ = bool(covariant), bool(contravariant)
+        self.__bound__ = check_type(bound, "Bound must be a type.") if bound else None
+
+    def __repr__(self) -> str:
+        sign = "+" if self.__covariant__ else "-" if self.__contravariant__ else "~"
+        return sign + self.__name__
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+
+class TypeVar(_Variable, _Joinable):
+    def __init__(
+        self,
+        name: str,
+        *constraints: Any,
+        bound: Any = None,
+        covariant: bool = False,
+        contravariant: bool = False,
+    ):
+        super().__init__(name)
+        self._describe(covariant, contravariant, bound)
+        if constraints and bound is not None:
+            raise TypeError("Constraints cannot be combined with bound=...")
+        if len(constraints) == 1:
+            raise TypeError("A single constraint is not allowed")
+        context = "TypeVar(name, constraint, ...): constraints must be types."
+        self.__constraints__ = tuple([check_type(item, context) for item in constraints])
+        self.__module__ = _classes.calling_module()
+
+    def __typing_subst__(self, arg: Any) -> Any:
+        arg = check_type(arg, "Parameters to generic types must be types.")
+        is_starred = isinstance(arg, _classes.GenericAlias) and arg.__unpacked__
+        if is_starred or isinstance(arg, _UnpackGenericAlias):
+            raise TypeError(f"{arg} is not valid as type argument")
+        return arg
+
+
+class TypeVarTuple(_Variable):
+    def __init__(self, name: str):
+        super().__init__(name)
+        self.__module__ = _classes.calling_module()
+
+    def __iter__(self) -> Any:
+        yield Unpack[self]
+
+    def __repr__(self) -> str:
+        return self.__name__
+
+    def __typing_subst__(self, arg: Any) -> Any:
+        raise TypeError("Substitution of bare TypeVarTuple is not supported")
+
+    def __typing_prepare_subst__(self, alias: Any, args: Any) -> Any:
+        parameters = alias.__parameters__
+        before = parameters.index(self)
+        after = len(parameters) - before - 1
+        if any(isinstance(other, TypeVarTuple) for other in parameters[before + 1 :]):
+            raise TypeError(f"More than one TypeVarTuple parameter in {alias}")
+
+        # A *tuple[X, ...] among the arguments lends an X to each parameter that lacks one.
+        endless = [
+            (position, inner[0])
+            for position, item in enumerate(args)
+            if not isinstance(item, type)
+            and (inner := getattr(item, "__typing_unpacked_tuple_args__", None))
+            and inner[1:] == (...,)
+        ]
+        if len(endless) > 1:
+            raise TypeError("More than one unpacked arbitrary-length tuple argument")
+        if endless:
+            position, filler = endless[0]
+            lead = [filler] * (before - position)
+            trail = [filler] * (after - (len(args) - position - 1))
+            args = (*args[:position], *lead, args[position], *trail, *args[position + 1 :])
+        elif len(args) < before + after:
+            raise TypeError(
+                f"Too few arguments for {alias}; "
+                f"actual {len(args)}, expected at least {before + after}"
+            )
+        end = len(args) - after
+        return (*args[:before], tuple(args[before:end]), *args[end:])
+
+
+class _ParamSpecPart(_Final, _Atom):
+    _suffix = ""
+
+    def __init__(self, origin: Any):
+        self.__origin__ = origin
+
+    def __repr__(self) -> str:
+        return f"{self.__origin__.__name__}.{self._suffix}"
+
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return self.__origin__ == other.__origin__
+
+
+class ParamSpecArgs(_ParamSpecPart):
+    _suffix = "args"
+
+
+class ParamSpecKwargs(_ParamSpecPart):
+    _suffix = "kwargs"
+
+
+class ParamSpec(_Variable, _Joinable):
+    args = property(ParamSpecArgs)
+    kwargs = property(ParamSpecKwargs)
+
+    def __init__(
+        self, name: str, *, bound: Any = None, covariant: bool = False, contravariant: bool = False
+    ):
+        super().__init__(name)
+        self._describe(covariant, contravariant, bound)
+        self.__module__ = _classes.calling_module()
+
+    def __typing_subst__(self, arg: Any) -> Any:
+        if not is_parameter_list(arg):
+            raise TypeError(
+                f"Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got {arg}"
+            )
+        if isinstance(arg, (list, tuple)):
+            return tuple([check_type(item, "Expected a type.") for item in arg])
+        return arg
+
+    def __typing_prepare_subst__(self, alias: Any, args: Any) -> Any:
+        position = alias.__parameters__.index(self)
+        if position >= len(args):
+            raise TypeError(f"Too few arguments for {alias}")
+        if len(alias.__parameters__) == 1 and not is_parameter_list(args[0]):
+            return (args,)
+        if isinstance(args[position], list):
+            return (*args[:position], tuple(args[position]), *args[position + 1 :])
+        return args
+
+
+def group_arguments(generic: Any, parameters: Any, given: Any) -> Any:
+    """One argument for each parameter: a variadic one takes several as a tuple."""
+    for parameter in parameters:
+        prepare = getattr(parameter, "__typing_prepare_subst__", None)
+        if prepare is not None:
+            given = prepare(generic, given)
+    check_count(generic, given, len(parameters))
+    return given
+
+
+def substitute(alias: Any, arguments: Any, parameters: Any, given: Any) -> tuple[Any, ...]:
+    """The arguments of an alias, with `given` in place of its type variables."""
+    spread: list[Any] = []
+    for item in as_tuple(given):
+        inner = getattr(item, "__typing_unpacked_tuple_args__", None)
+        is_fixed = isinstance(inner, tuple) and inner[-1:] != (...,)
+        spread += inner if inner is not None and is_fixed else [item]
+    values = dict(zip(parameters, group_arguments(alias, parameters, tuple(spread)), strict=True))
+
+    result: list[Any] = []
+    for old in arguments:
+        if isinstance(old, type):
+            new: Any = old
+        elif hasattr(old, "__typing_subst__"):
+            new = old.__typing_subst__(values[old])
+        elif getattr(old, "__parameters__", ()):
+            filling: list[Any] = []
+            for variable in old.__parameters__:
+                is_variadic = isinstance(variable, TypeVarTuple)
+                filling += values[variable] if is_variadic else [values[variable]]
+            new = old[tuple(filling)]
+        else:
+            new = old
+        result += new if is_unpacked_variadic(old) else [new]
+    return tuple(result)
+
+
+def subscript_class(cls: Any, given: Any) -> Any:
+    given = tuple(map(convert, as_tuple(given)))
+    if not is_generic_root(cls):
+        flat: list[Any] = []
+        grouped = group_arguments(cls, cls.__parameters__, given)
+        for parameter, item in zip(cls.__parameters__, grouped, strict=True):
+            flat += item if isinstance(parameter, TypeVarTuple) else [item]
+        return _GenericAlias(cls, tuple(flat))
+
+    start = f"Parameters to {cls.__name__}[...] must all be"
+    if not given:
+        raise TypeError(f"Parameter list to {cls.__qualname__}[...] cannot be empty")
+    if not all(isinstance(v, (TypeVar, ParamSpec)) or is_unpacked_variadic(v) for v in given):
+        raise TypeError(f"{start} type variables or parameter specification variables.")
+    if len(distinct(given)) < len(given):
+        raise TypeError(f"{start} unique")
+    return _GenericAlias(cls, given)
+
+
+def class_parameters(written_bases: Any) -> tuple[Any, ...]:
+    """The type variables of a class. A Generic[...] among its bases gives their order."""
+    used = parameters_of(written_bases)
+    listings = [
+        base.__parameters__
+        for base in written_bases
+        if isinstance(base, _GenericAlias) and base.__origin__ is Generic
+    ]
+    if len(listings) > 1:
+        raise TypeError("Cannot inherit from Generic[...] multiple types.")
+    listed = listings[0] if listings else used
+    unlisted = [variable for variable in used if variable not in listed]
+    if unlisted:
+        raise TypeError(
+            f"Some type variables ({show_all(unlisted)}) are not listed in "
+            f"Generic[{show_all(listed)}]"
+        )
+    return listed
+
+
+class Generic:
+    __slots__ = ()
+    _is_protocol = False
+    __parameters__: tuple[Any, ...]
+
+    __class_getitem__: Any = classmethod(remembered(subscript_class))
+
+    def __init_subclass__(cls, *args: Any, **kwargs: Any) -> None:
+        super().__init_subclass__(*args, **kwargs)
+        written = vars(cls).get("__orig_bases__")
+        is_exempt = cls.__name__ == "Protocol" or type(cls).__name__ == "_TypedDictMeta"
+        if Generic in (written or (() if is_exempt else cls.__bases__)):
+            raise TypeError("Cannot inherit from plain Generic")
+        cls.__parameters__ = class_parameters(written) if written else ()
+
+
+generic_roots.append(Generic)
