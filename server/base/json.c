@@ -63,8 +63,9 @@ static size_t read_input(void *buffer, size_t size, void *context)
     return size;
 }
 
-json_t *json_parse(const char *text, size_t size, Problem *problem)
+json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem)
 {
+    *cost = 0;
     if (size == 0) {
         refuse(problem, 400, "the body is empty; send a JSON object");
         return NULL;
@@ -72,14 +73,17 @@ json_t *json_parse(const char *text, size_t size, Problem *problem)
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     Input input = { text + mark, size - mark };
     json_error_t error;
-    budget.left = BUDGET_FIXED + BUDGET_PER_BYTE * (int64_t)size;
+    int64_t whole = BUDGET_FIXED + BUDGET_PER_BYTE * (int64_t)size;
+    budget.left = whole;
     budget.spent = false;
     budget.active = true;
     json_t *value =
         json_load_callback(read_input, &input, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
     budget.active = false;
-    if (value)
+    if (value) {
+        *cost = (size_t)(whole - budget.left);
         return value;
+    }
 
     if (budget.spent) {
         malloc_trim(0);

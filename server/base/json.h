@@ -11,8 +11,9 @@
 void json_setup(void);
 
 /* Parses an object or array within a memory budget that grows with `size`, since tiny values
- * would otherwise cost a hundred times their text. NULL on refusal. */
-json_t *json_parse(const char *text, size_t size, Problem *problem);
+ * would otherwise cost a hundred times their text. `*cost` gets the memory that the result holds.
+ * NULL on refusal. */
+json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem);
 
 /* Parses what json_print() made. NULL when memory ran out. */
 json_t *json_parse_own(const char *text);

@@ -74,10 +74,11 @@ json_t *exchange_json(Exchange *exchange, Problem *problem)
 {
     Request *request = request_of(exchange);
     if (!request->json) {
-        request->json = json_parse(request->body, request->body_size, problem);
-        free(request->body);
-        request->body = NULL;
-        request->body_size = request->body_capacity = 0;
+        size_t cost;
+        request->json = json_parse(request->body, request->body_size, &cost, problem);
+        request_drop_body(request);
+        if (!request_charge(request, cost, problem))
+            return NULL;
     }
     if (json_is_array(request->json)) {
         refuse(problem, 400, "the body must be a JSON object, not an array");

@@ -59,6 +59,10 @@ static inline Request *request_of(const Exchange *exchange)
     return (Request *)exchange;
 }
 
+/* Counts memory that the request holds against server.max_pending_mb, until the body is dropped. */
+bool request_charge(Request *request, size_t size, Problem *problem);
+void request_drop_body(Request *request);
+
 /* Calls the handlers that are due, on the connection's thread. True if the reply is ready;
  * otherwise the connection is now suspended, and libmicrohttpd will call again. */
 bool request_advance(Request *request);

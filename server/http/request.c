@@ -85,16 +85,24 @@ static void read_headers(Request *request, const char *path)
                                                exchange_header(exchange, MHD_HTTP_HEADER_EXPECT));
 }
 
-static bool keep_body_part(Request *request, const char *data, size_t size, Problem *problem)
+/* Small requests always pass, so that one client's large ones cannot shut the others out. */
+bool request_charge(Request *request, size_t size, Problem *problem)
 {
     HttpServer *server = request->server;
-    if (request->received > body_limit(request))
-        return refuse_too_large(request, problem);
+    size_t most = (size_t)server->options.settings->server_max_pending_mb << 20;
     request->charged += size;
     size_t pending = atomic_fetch_add(&server->pending_bytes, size) + size;
-    if (pending > (size_t)server->options.settings->server_max_pending_mb << 20)
-        return refuse(problem, 503,
-                      "too many large requests are waiting (server.max_pending_mb); try again");
+    return pending <= most || request->charged <= SMALL_BODY ||
+           refuse(problem, 503,
+                  "too many large requests are waiting (server.max_pending_mb); try again");
+}
+
+static bool keep_body_part(Request *request, const char *data, size_t size, Problem *problem)
+{
+    if (request->received > body_limit(request))
+        return refuse_too_large(request, problem);
+    if (!request_charge(request, size, problem))
+        return false;
     if (request->received > request->body_capacity) {
         size_t capacity = request->received + request->body_capacity;
         char *body = realloc(request->body, capacity);
@@ -108,7 +116,7 @@ static bool keep_body_part(Request *request, const char *data, size_t size, Prob
     return true;
 }
 
-static void drop_body(Request *request)
+void request_drop_body(Request *request)
 {
     atomic_fetch_sub(&request->server->pending_bytes, request->charged);
     free(request->body);
@@ -126,7 +134,7 @@ static bool receive(Request *request, const char *data, size_t size)
     /* A public route takes no body, so that only holders of a key can use up the room for them. */
     if (request->exchange.route->access != ACCESS_PUBLIC &&
         !keep_body_part(request, data, size, &problem)) {
-        drop_body(request);
+        request_drop_body(request);
         exchange_refuse(&request->exchange, &problem);
     }
     return true;
@@ -244,7 +252,7 @@ void request_on_end(void *context, struct MHD_Connection *connection, void **slo
     exchange_keep(&request->exchange, NULL, NULL);
     if (request->response)
         MHD_destroy_response(request->response);
-    drop_body(request);
+    request_drop_body(request);
     json_decref(request->json);
     json_decref(request->log);
     mark_answered(request);

@@ -133,6 +133,8 @@ class MemoryTest(ServiceTest):
     def test_bodies_together_are_bounded(self):
         self.start("[server]\nmax_pending_mb = 1")
         self.expect_refusal(self.client.post("/v1/run", b" " * 2 * MB), 503, "max_pending_mb")
+        small_but_costly = b'{"args": [' + b"{}," * 10000 + b"{}]}"
+        self.expect_refusal(self.client.post("/v1/run", small_but_costly), 503, "max_pending_mb")
         self.assertEqual(self.run_code("#" + "x" * (MB // 2))["status"], "ok")
 
 
