@@ -183,5 +183,5 @@ roots["Flag"] = Flag
 Flag._boundary_, Flag._flag_mask_, Flag._all_bits_ = CONFORM, 0, 0
 
 
-class IntFlag(int, ReprEnum, Flag, boundary=KEEP):  # type: ignore[misc]
+class IntFlag(int, ReprEnum, Flag, boundary=KEEP):  # type: ignore[call-arg, misc]
     pass
