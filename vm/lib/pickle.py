@@ -14,3 +14,7 @@ __all__ = [
     "PickleError", "PicklingError", "UnpicklingError", "Pickler", "Unpickler", "dump", "dumps",
     "load", "loads", "DEFAULT_PROTOCOL", "HIGHEST_PROTOCOL",
 ]  # fmt: skip
+
+# CPython has a second implementation under these names.
+_Pickler, _Unpickler = Pickler, Unpickler
+_dump, _dumps, _load, _loads = dump, dumps, load, loads

@@ -150,10 +150,11 @@ static void choose_constructor(const Vm *vm, const Specials *specials, Slots *sl
     if (finalizer != VALUE_NULL && !is_exact(finalizer, TYPE_METHOD_DESCRIPTOR))
         type->flags |= TYPE_HAS_FINALIZER;
 
-    /* Going through __new__ is what refuses a class with a finalizer. */
+    /* Going through __new__ is what refuses a class with a finalizer. As in CPython, a class that
+     * has gone that way, or whose base has, does not go back. */
     Value create = specials->found[NAME___new__];
     bool is_native = is_builtin_new(create) && !(type->flags & TYPE_HAS_FINALIZER);
-    slots->create = is_native ? builtin_base(type)->slots.create : python_slots.create;
+    slots->create = is_native ? type->slots.create : python_slots.create;
     slots->init = source_of(vm, specials, NAME___init__)->init;
 }
 

@@ -377,7 +377,8 @@ bool type_set_bases(Vm *vm, Value self, Value value)
     Type *base = check_new_bases(vm, type, value) ? best_base(vm, as_tuple(value)) : NULL;
     if (!base || !check_alike(vm, old_base, base, "__bases__"))
         return false;
-    if (builtin_base(base) != builtin_base(old_base) && base->layout != EXC_BASE_EXCEPTION) {
+    if (builtin_base(base)->slots.create != builtin_base(old_base)->slots.create ||
+        (builtin_base(base) != builtin_base(old_base) && base->layout != EXC_BASE_EXCEPTION)) {
         vm_unsupported(vm, "assigning __bases__ across built-in types");
         return false;
     }

@@ -14,7 +14,6 @@ MODULES = """
 PRIVATE_NAMES = {
     "collections": ["_count_elements"],
     "contextlib": ["_GeneratorContextManager"],
-    "enum": ["_simple_enum", "_test_simple_enum", "_iter_bits_lsb"],
     "re": ["Scanner"],
 }
 
