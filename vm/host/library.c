@@ -48,8 +48,16 @@ bool library_has(const char *name)
     return find_native(name) || find_frozen(resolve_alias(name));
 }
 
+/* CPython has these too, and pickles and editors' suggested imports name them. */
+static const char *const accelerators[] = { "_bisect", "_collections", "_functools", "_heapq",
+                                            "_operator" };
+
 static bool is_private(const char *name)
 {
+    for (size_t i = 0; i < COUNT_OF(accelerators); i++) {
+        if (strcmp(name, accelerators[i]) == 0)
+            return false;
+    }
     const char *last = strrchr(name, '.');
     last = last ? last + 1 : name;
     return (name[0] == '_' && name[1] != '_') || (last[0] == '_' && last[1] != '_');

@@ -1,6 +1,6 @@
 """collections.Counter."""
 
-from collections import _count_elements  # type: ignore[attr-defined]
+from _collections import _count_elements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """collections.namedtuple."""
 
 import sys
-from collections import _tuplegetter  # type: ignore[attr-defined]
+from _collections import _tuplegetter
 from keyword import iskeyword
 
 TYPE_CHECKING = False

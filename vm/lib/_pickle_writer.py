@@ -302,7 +302,7 @@ class _Writer:
         if self.recall(value, b""):
             return
         if self.protocol >= 4:
-            self.save_all((home, name))
+            self.save_all((sys.intern(home), name))
             self.add(b"\x93")
         else:
             if self.protocol < 3 and not (home + name).isascii():

@@ -73,7 +73,7 @@ def _derived_comparison(name: str, root: str) -> Any:
 
     compare.__name__ = name
     compare.__qualname__ = f"{name[1:4]}_from_{root[2:4]}"
-    return compare
+    return globals().setdefault(compare.__qualname__, compare)  # where pickle will look for it
 
 
 def total_ordering(cls: Any) -> Any:
@@ -92,6 +92,10 @@ def __getattr__(name: str) -> Any:
         import _descriptors as home
     elif name in ("singledispatch", "singledispatchmethod"):
         import _dispatch as home
+    elif name == "_CacheInfo":
+        from _cache_info import CacheInfo
+
+        return CacheInfo
     else:
         raise AttributeError(f"module 'functools' has no attribute '{name}'")
     globals()[name] = getattr(home, name)

@@ -1,6 +1,15 @@
 """Priority queues kept in lists, with the least item first."""
 
-from _heapq import heapify, heappop, heappush, heappushpop, heapreplace
+from _heapq import (
+    _heapify_max,
+    _heappop_max,
+    _heapreplace_max,
+    heapify,
+    heappop,
+    heappush,
+    heappushpop,
+    heapreplace,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,45 +20,31 @@ __all__ = [
     "heappushpop",
 ]  # fmt: skip
 
-
-class _Descending:
-    """Turns the order of a key round."""
-
-    __slots__ = ("key",)
-
-    def __init__(self, key: Any) -> None:
-        self.key = key
-
-    def __eq__(self, other: Any) -> Any:
-        return self.key is other.key or self.key == other.key
-
-    def __lt__(self, other: Any) -> Any:
-        return other.key < self.key
+_LEAST_FIRST = heapify, heapreplace, heappop
+_GREATEST_FIRST = _heapify_max, _heapreplace_max, _heappop_max
 
 
 def merge(*iterables: Any, key: Any = None, reverse: bool = False) -> Any:
-    def rank(item: Any) -> Any:
-        value = item if key is None else key(item)
-        return _Descending(value) if reverse else value
-
-    # The position of its source settles a tie, so that items themselves are never compared.
+    arrange, replace, pop = _GREATEST_FIRST if reverse else _LEAST_FIRST
+    # The position of its source settles a tie, so that only keys are ever compared.
     fronts = []
     for position, iterable in enumerate(iterables):
         source = iter(iterable)
         for item in source:
-            fronts.append([rank(item), position, item, source])
+            rank = item if key is None else key(item)
+            fronts.append([rank, -position if reverse else position, item, source])
             break
-    heapify(fronts)
+    arrange(fronts)
     while len(fronts) > 1:
         front = fronts[0]
         _, _, item, source = front
         yield item
         for item in source:
-            front[0], front[2] = rank(item), item
-            heapreplace(fronts, front)
+            front[0], front[2] = item if key is None else key(item), item
+            replace(fronts, front)
             break
         else:
-            heappop(fronts)
+            pop(fronts)
     for _, _, item, source in fronts:
         yield item
         yield from source
@@ -64,21 +59,24 @@ def _best(count: Any, iterable: Any, key: Any, largest: bool) -> Any:
         return sorted(iterable, key=key, reverse=largest)[:count]
 
     # A heap of the best so far, the worst of them on top. Of equal keys, the earlier is the better.
+    arrange, replace, _ = _LEAST_FIRST if largest else _GREATEST_FIRST
+    direction = -1 if largest else 1
     source = iter(iterable)
-    kept = []
-    for arrival, item in zip(range(count), source):  # noqa: B905
-        value = item if key is None else key(item)
-        kept.append((value if largest else _Descending(value), -arrival, item))
+    kept = [
+        (item if key is None else key(item), direction * arrival, item)
+        for arrival, item in zip(range(count), source, strict=False)
+    ]
     if not kept:
         return []
-    heapify(kept)
-    worst = kept[0][0] if largest else kept[0][0].key
-    for arrival, item in enumerate(source, count):
-        value = item if key is None else key(item)
-        if worst < value if largest else value < worst:
-            heapreplace(kept, (value if largest else _Descending(value), -arrival, item))
-            worst = kept[0][0] if largest else kept[0][0].key
-    kept.sort(reverse=True)
+    arrange(kept)
+    worst = kept[0][0]
+    for item in source:
+        rank = item if key is None else key(item)
+        if worst < rank if largest else rank < worst:
+            replace(kept, (rank, direction * count, item))
+            worst = kept[0][0]
+            count += 1
+    kept.sort(reverse=largest)
     return [entry[2] for entry in kept]
 
 

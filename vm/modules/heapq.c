@@ -1,11 +1,20 @@
 /* _heapq. Items end where CPython puts them, since programs print heaps. */
 #include "objects/items.h"
 
+/* Each order gets its own copy of the loops. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+typedef enum Order {
+    LEAST_FIRST,
+    GREATEST_FIRST
+} Order;
+
 /* Whether the item at `upper` belongs above that at `lower`. A comparison may not resize the heap.
  */
-static inline int outranks(Vm *vm, const List *heap, int64_t upper, int64_t lower)
+SPECIALISED int outranks(Vm *vm, const List *heap, Order order, int64_t upper, int64_t lower)
 {
-    Value left = heap->items[upper], right = heap->items[lower];
+    Value left = heap->items[order == LEAST_FIRST ? upper : lower];
+    Value right = heap->items[order == LEAST_FIRST ? lower : upper];
     if (is_small_int(left & right))
         return (int64_t)left < (int64_t)right;
     int64_t length = heap->length;
@@ -24,12 +33,12 @@ static inline void exchange(const List *heap, int64_t first, int64_t second)
 }
 
 /* Raises the item at `at`, no higher than `top`. */
-static bool rise(Vm *vm, const List *heap, int64_t top, int64_t at)
+SPECIALISED bool rise(Vm *vm, const List *heap, Order order, int64_t top, int64_t at)
 {
     int64_t comparisons = 0;
     while (at > top) {
         int64_t parent = (at - 1) >> 1;
-        int rises = outranks(vm, heap, at, parent);
+        int rises = outranks(vm, heap, order, at, parent);
         comparisons++;
         if (rises < 0)
             return false;
@@ -41,14 +50,14 @@ static bool rise(Vm *vm, const List *heap, int64_t top, int64_t at)
     return meter_charge(vm, cost_of_items(comparisons));
 }
 
-/* Takes the item at `top` all the way down by the lesser children, and then back up: it mostly
+/* Takes the item at `top` all the way down by the better children, and then back up: it mostly
  * belongs near the bottom, so this needs about half the comparisons. */
-static bool sink(Vm *vm, const List *heap, int64_t top)
+SPECIALISED bool sink(Vm *vm, const List *heap, Order order, int64_t top)
 {
     int64_t at = top, length = heap->length, comparisons = 0;
     for (int64_t child; (child = 2 * at + 1) < length; at = child) {
         if (child + 1 < length) {
-            int left_wins = outranks(vm, heap, child, child + 1);
+            int left_wins = outranks(vm, heap, order, child, child + 1);
             if (left_wins < 0)
                 return false;
             child += !left_wins;
@@ -56,7 +65,7 @@ static bool sink(Vm *vm, const List *heap, int64_t top)
         }
         exchange(heap, at, child);
     }
-    return meter_charge(vm, cost_of_items(comparisons)) && rise(vm, heap, top, at);
+    return meter_charge(vm, cost_of_items(comparisons)) && rise(vm, heap, order, top, at);
 }
 
 static List *arg_heap(Vm *vm, const char *function, Args args)
@@ -73,38 +82,49 @@ static List *arg_heap(Vm *vm, const char *function, Args args)
     return NULL;
 }
 
-static Value replace_top(Vm *vm, List *heap, Value item)
+static bool settle(Vm *vm, const List *heap, Order order, int64_t top)
 {
+    return order == LEAST_FIRST ? sink(vm, heap, LEAST_FIRST, top)
+                                : sink(vm, heap, GREATEST_FIRST, top);
+}
+
+/* In these three, `heap` is NULL after an error. */
+static Value replace_top(Vm *vm, List *heap, Order order, Value item)
+{
+    if (!heap)
+        return VALUE_ERROR;
     if (heap->length == 0)
         return vm_raise(vm, EXC_INDEX_ERROR, "index out of range");
     Value top = heap->items[0];
     heap->items[0] = item;
-    return sink(vm, heap, 0) ? top : VALUE_ERROR;
+    return settle(vm, heap, order, 0) ? top : VALUE_ERROR;
 }
 
-static Value heappush(Vm *vm, Value module, Args args)
+static Value pop_top(Vm *vm, List *heap, Order order)
 {
-    List *heap = arg_heap(vm, "heappush", args);
-    return none_or_error(heap && list_append(vm, heap, args.items[1]) &&
-                         rise(vm, heap, 0, heap->length - 1));
-}
-
-static Value heappop(Vm *vm, Value module, Args args)
-{
-    List *heap = arg_heap(vm, "heappop", args);
     if (!heap)
         return VALUE_ERROR;
     if (heap->length == 0)
         return vm_raise(vm, EXC_INDEX_ERROR, "index out of range");
     Value last = heap->items[--heap->length];
     heap->items[heap->length] = VALUE_NULL;
-    return heap->length == 0 ? last : replace_top(vm, heap, last);
+    return heap->length == 0 ? last : replace_top(vm, heap, order, last);
 }
 
-static Value heapreplace(Vm *vm, Value module, Args args)
+static Value arrange(Vm *vm, const List *heap, Order order)
 {
-    List *heap = arg_heap(vm, "heapreplace", args);
-    return heap ? replace_top(vm, heap, args.items[1]) : VALUE_ERROR;
+    for (int64_t at = heap ? heap->length / 2 : 0; at-- > 0;) {
+        if (!settle(vm, heap, order, at))
+            return VALUE_ERROR;
+    }
+    return none_or_error(heap != NULL);
+}
+
+static Value heappush(Vm *vm, Value module, Args args)
+{
+    List *heap = arg_heap(vm, "heappush", args);
+    return none_or_error(heap && list_append(vm, heap, args.items[1]) &&
+                         rise(vm, heap, LEAST_FIRST, 0, heap->length - 1));
 }
 
 static Value heappushpop(Vm *vm, Value module, Args args)
@@ -114,23 +134,49 @@ static Value heappushpop(Vm *vm, Value module, Args args)
     int enters = !heap ? -1 : heap->length == 0 ? 0 : item_less(vm, heap->items[0], item);
     if (enters < 0)
         return VALUE_ERROR;
-    return enters ? replace_top(vm, heap, item) : item;
+    return enters ? replace_top(vm, heap, LEAST_FIRST, item) : item;
+}
+
+static Value heappop(Vm *vm, Value module, Args args)
+{
+    return pop_top(vm, arg_heap(vm, "heappop", args), LEAST_FIRST);
+}
+
+static Value heappop_max(Vm *vm, Value module, Args args)
+{
+    return pop_top(vm, arg_heap(vm, "_heappop_max", args), GREATEST_FIRST);
+}
+
+static Value heapreplace(Vm *vm, Value module, Args args)
+{
+    return replace_top(vm, arg_heap(vm, "heapreplace", args), LEAST_FIRST, args.items[1]);
+}
+
+static Value heapreplace_max(Vm *vm, Value module, Args args)
+{
+    return replace_top(vm, arg_heap(vm, "_heapreplace_max", args), GREATEST_FIRST, args.items[1]);
 }
 
 static Value heapify(Vm *vm, Value module, Args args)
 {
-    const List *heap = arg_heap(vm, "heapify", args);
-    for (int64_t at = heap ? heap->length / 2 : 0; at-- > 0;) {
-        if (!sink(vm, heap, at))
-            return VALUE_ERROR;
-    }
-    return none_or_error(heap != NULL);
+    return arrange(vm, arg_heap(vm, "heapify", args), LEAST_FIRST);
+}
+
+static Value heapify_max(Vm *vm, Value module, Args args)
+{
+    return arrange(vm, arg_heap(vm, "_heapify_max", args), GREATEST_FIRST);
 }
 
 static const MethodDef functions[] = {
-    { "heappush", heappush, 2, 2 },       { "heappop", heappop, 1, 1 },
-    { "heapreplace", heapreplace, 2, 2 }, { "heappushpop", heappushpop, 2, 2 },
-    { "heapify", heapify, 1, 1 },         { 0 },
+    { "heappush", heappush, 2, 2 },
+    { "heappop", heappop, 1, 1 },
+    { "heapreplace", heapreplace, 2, 2 },
+    { "heappushpop", heappushpop, 2, 2 },
+    { "heapify", heapify, 1, 1 },
+    { "_heappop_max", heappop_max, 1, 1 },
+    { "_heapreplace_max", heapreplace_max, 2, 2 },
+    { "_heapify_max", heapify_max, 1, 1 },
+    { 0 },
 };
 
 const ModuleDef heapq_module = { .name = "_heapq", .functions = functions };

@@ -14,6 +14,7 @@ from collections.abc import Iterable
 
 # Every module that the VM offers must be here; a test checks that.
 MODULES = """
+    _bisect _collections _functools _heapq _operator
     __future__ abc array atexit base64 binascii bisect builtins calendar cmath codecs collections
     collections.abc contextlib copy copyreg csv dataclasses datetime decimal difflib doctest enum
     errno fractions functools gc heapq importlib inspect io itertools json json.decoder

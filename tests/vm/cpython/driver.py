@@ -68,6 +68,8 @@ def load(path, starts, left_out):
             exec(compile(source, path, "exec"), vars(module))
         except Exception as error:
             report("result", "differs", describe(error))
+    if name in ("test.test_collections", "test.test_heapq"):
+        del module.load_tests  # it only adds the examples in the docstrings of CPython's library
     report("loaded")
     return module
 

@@ -3,6 +3,8 @@
 #include "runtime/type.h"
 
 extern const TypeDef deque_type, defaultdict_type, ordered_dict_type;
+/* Forwards, and backwards. */
+extern const TypeDef deque_iterator_types[2];
 
 /* What __reduce__ gives for a container that is rebuilt as `type(self)(*arguments)`, given its
  * __getstate__, and then filled from an iterator of items, or of pairs if it is a dict. */

@@ -271,8 +271,9 @@ static Value deque_inplace_repeat(Vm *vm, Value self, int64_t count)
     if (count <= 1 || length == 0)
         return self;
     /* Repeats beyond the limit would only push out their like. */
-    if ((uint64_t)count > limit_of(deque) / (uint64_t)length + 1 && count <= INT64_MAX / length)
-        count = (int64_t)(limit_of(deque) / (uint64_t)length + 1);
+    uint64_t fitting = limit_of(deque) / (uint64_t)length;
+    if ((uint64_t)count > fitting && count <= INT64_MAX / length)
+        count = (int64_t)fitting + 1;
     int64_t total = repeated_length(vm, length, count);
     if (total < 0 || !meter_charge(vm, cost_of_moving(total)))
         return VALUE_ERROR;

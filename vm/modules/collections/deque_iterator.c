@@ -84,14 +84,14 @@ static const MethodDef methods[] = {
         .methods = methods \
     }
 
-static const TypeDef iterator_types[] = {
+const TypeDef deque_iterator_types[] = {
     DEQUE_ITERATOR("_collections._deque_iterator", next_forwards),
     DEQUE_ITERATOR("_collections._deque_reverse_iterator", next_backwards),
 };
 
 Value deque_iterator_new(Vm *vm, Deque *deque, bool reversed)
 {
-    DequeIterator *iterator = object_from_def(vm, &iterator_types[reversed]);
+    DequeIterator *iterator = object_from_def(vm, &deque_iterator_types[reversed]);
     if (iterator) {
         iterator->deque = deque;
         iterator->remaining = deque->length;

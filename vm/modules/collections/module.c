@@ -170,6 +170,8 @@ static Value load_attribute(Vm *vm, Value module, Args args)
      */
     if (str_equal_c(as_str(name), "abc"))
         return library_module(vm, "collections.abc");
+    if (str_equal_c(as_str(name), "_count_elements"))
+        return library_attribute(vm, "_collections", "_count_elements");
     for (size_t i = 0; i < COUNT_OF(public_names); i++) {
         if (public_names[i].home && str_equal_c(as_str(name), public_names[i].name)) {
             Value value = library_attribute(vm, public_names[i].home, public_names[i].name);
@@ -195,10 +197,16 @@ const ModuleDef collections_module = {
     .functions =
         (const MethodDef[]){
             { "__getattr__", load_attribute, 1, 1 },
-            { "_count_elements", count_elements, 2, 2 },
             { 0 },
         },
-    .types = (const TypeDef *const[]){ &deque_type, &defaultdict_type, &ordered_dict_type,
-                                       &tuple_getter_type, NULL },
+    .types = (const TypeDef *const[]){ &deque_type, &defaultdict_type, &ordered_dict_type, NULL },
     .populate = populate,
+};
+
+const ModuleDef collections_core_module = {
+    .name = "_collections",
+    .functions = (const MethodDef[]){ { "_count_elements", count_elements, 2, 2 }, { 0 } },
+    .types =
+        (const TypeDef *const[]){ &deque_type, &deque_iterator_types[0], &deque_iterator_types[1],
+                                  &defaultdict_type, &ordered_dict_type, &tuple_getter_type, NULL },
 };

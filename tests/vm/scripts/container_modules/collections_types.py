@@ -24,10 +24,10 @@ Point = namedtuple("Point", "x, y", defaults=[0])
 chain = ChainMap({"a": 1}, {"a": 2, "b": 3})
 groups = defaultdict(list, a=[1])
 show("""
-deque("abc", 2) ; deque(maxlen=0) ; deque(1, 2, 3) ; deque([], -1) ; deque([], "a") ; deque(x=1)
-d.rotate(1, 2) ; d.index() ; d.index(9) ; d.insert(1) ; d["a"] ; d[1:] ; d[3] ; d + [1] ; d.maxlen
-deque([1], 1).insert(0, 1) ; deque().pop() ; d.__reduce__()[:3] ; iter(d).__reduce__() ; hash(d)
-deque("ab", 5) * 10**12 ; d == [1, 2, 3] ; deque[int] ; list(reversed(d)) ; d.copy() is d
+deque([0]) * 3 ; deque("abc", 2) ; deque(maxlen=0) ; deque(1, 2, 3) ; deque([], -1) ; deque([], "a")
+deque(x=1) ; d.rotate(1, 2) ; d.index() ; d.index(9) ; d.insert(1) ; d["a"] ; d[1:] ; d[3] ; d + [1]
+d.maxlen ; deque([1], 1).insert(0, 1) ; deque().pop() ; d.__reduce__()[:3] ; iter(d).__reduce__()
+hash(d) ; deque("ab", 5) * 10**12 ; d == [1, 2, 3] ; deque[int] ; list(reversed(d)) ; d.copy() is d
 groups["b"] ; groups ; groups.get("c") ; groups.copy() ; groups | {1: 2} ; {1: 2} | groups
 defaultdict(1) ; defaultdict()[1] ; defaultdict(int)[1] ; defaultdict(None, a=1).default_factory ; o
 OrderedDict() ; o == OrderedDict(b=2, a=1) ; o == dict(b=2, a=1) ; o.keys() ; o.items() | {0}

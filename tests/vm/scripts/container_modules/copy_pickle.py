@@ -60,12 +60,15 @@ for sample in samples:
     print([id(copy.deepcopy(item)) == id(item) for item in sample])
     for protocol in range(6):
         data = pickle.dumps(sample, protocol)
-        print(data if sample is not samples[1] else "", pickle.loads(data))
+        # Which equal strings are one object, and so written once, differs between the two VMs.
+        is_comparable = sample in (samples[0], ring) or (sample is samples[2] and protocol < 4)
+        print(data if is_comparable else "", pickle.loads(data))
 
 for large in list(range(1001)), dict.fromkeys(range(1000)), ["x" * 70000, 1]:
     data = pickle.dumps(large)
     print(len(data), hash(data), pickle.loads(data) == large)
 
+print(pickle.dumps([Node("one"), Node("two"), Stack(), Point(1, 2), {"key": b"value"}]))
 twin = copy.deepcopy(samples[2])
 print(twin[0] is twin[1] is twin[5][1], twin[0] is shared, copy.copy(samples[3][0]))
 file = io.BytesIO()

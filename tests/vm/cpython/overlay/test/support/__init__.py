@@ -116,6 +116,10 @@ def check_free_after_iterating(test, iterate, cls, args=()):
     absent.lacks("__del__")
 
 
+def check_sizeof(test, value, size):
+    absent.lacks("the sizes of CPython's objects")
+
+
 def catch_unraisable_exception():
     absent.lacks("sys.unraisablehook")
 
@@ -215,7 +219,11 @@ class Constant:
         return not self.is_equal
 
 
-class NeverEqual(Constant):
+class NeverEqual:
+    """Not a subclass of Constant, whose reflected comparison it would then take priority over."""
+
+    __init__, __eq__, __ne__ = Constant.__init__, Constant.__eq__, Constant.__ne__
+
     def __hash__(self):
         return 1
 

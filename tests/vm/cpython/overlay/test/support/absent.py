@@ -12,7 +12,6 @@ MODULES = """
 """.split()
 
 PRIVATE_NAMES = {
-    "collections": ["_count_elements"],
     "contextlib": ["_GeneratorContextManager"],
     "re": ["Scanner"],
 }

@@ -8,7 +8,8 @@ def import_module(name, deprecated=False, *, required_on=()):
 
 def import_fresh_module(name, fresh=(), blocked=(), **options):
     """The VM has one version of each module, which stands for CPython's C and Python ones alike."""
-    return importlib.import_module(name.removeprefix("_"))
+    module = importlib.import_module(name.removeprefix("_"))
+    return module if isinstance(module, type(sys)) else None
 
 
 def unload(name):
