@@ -323,10 +323,17 @@ class _Writer:
             self.save_all((arguments[0], arguments[1:]))
             self.add(b"\x81")
         elif helper == "__newobj_ex__":
-            if self.protocol < 4 or len(arguments) != 3:
-                _cloche.unsupported("pickling __getnewargs_ex__ with an old protocol")
-            self.save_all(arguments)
-            self.add(b"\x92")
+            if len(arguments) != 3:
+                _cloche.unsupported("pickling a malformed call of __newobj_ex__")
+            if self.protocol >= 4:
+                self.save_all(arguments)
+                self.add(b"\x92")
+            else:
+                from functools import partial
+
+                cls, positional, keywords = arguments
+                self.save_all((partial(cls.__new__, cls, *positional, **keywords), ()))
+                self.add(b"R")
         else:
             self.save_all((make, arguments))
             self.add(b"R")

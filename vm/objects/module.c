@@ -1,5 +1,6 @@
 /* The type `module`. */
 #include "host/cpython_names.h"
+#include "host/library.h"
 #include "objects/class/internal.h"
 #include "objects/lookup_slots.h"
 
@@ -51,6 +52,16 @@ static Value module_init(Vm *vm, Value self, Args args)
     return none_or_error(add_standard_names(vm, self, given[0], or_none(given[1])));
 }
 
+/* The library modules that CPython keeps inside its executable. */
+static bool is_frozen(Vm *vm, Value module, Value name)
+{
+    static const char *const frozen[] = { "abc", "io", "os", "posixpath" };
+    for (size_t i = 0; is_str(name) && i < COUNT_OF(frozen); i++)
+        if (str_equal_c(as_str(name), frozen[i]))
+            return library_owns(vm, module);
+    return false;
+}
+
 static Value module_repr(Vm *vm, Value self)
 {
     const Module *module = as_module(self);
@@ -58,6 +69,10 @@ static Value module_repr(Vm *vm, Value self)
     Value file = dict_get_name(module->dict, NAME(vm, __file__));
     if (name == VALUE_NULL)
         name = vm->latin1['?'];
+    if (is_frozen(vm, self, name))
+        return str_format(vm, "<module %R (frozen)>", name);
+    if (file == VALUE_NONE)
+        return vm_unsupported(vm, "the repr of a namespace package");
     if (file != VALUE_NULL)
         return str_format(vm, "<module %R from %R>", name, file);
     return str_format(vm, module->def ? "<module %R (built-in)>" : "<module %R>", name);

@@ -148,6 +148,11 @@ run("""
     outer.__reduce_ex__(2)
 """)
 
+try:
+    print(both._hidden)
+except AttributeError as error:
+    print(error.name, error.obj)
+
 for step in range(6):
     Base.count += 1
     if step == 3:
