@@ -1,5 +1,6 @@
 """The objects of re, json, csv, string and struct, as programs use them."""
 
+import codecs
 import csv
 import io
 import json
@@ -89,3 +90,9 @@ point.pack_into(buffer, -point.size, 3, 0.5)
 print(point.format, buffer, list(point.iter_unpack(buffer)), point.unpack_from(buffer, offset=6))
 show(point.unpack, buffer)
 show(point.pack_into, b"", 0, 1, 2)
+
+show(codecs.encode, "Hello, é", "rot_13")
+show(codecs.encode, b"ab", "base64")
+show(codecs.decode, "6162", "hex")
+show(codecs.decode, r"a\tb", "unicode_escape")
+show(codecs.decode, codecs.BOM_UTF16_BE + codecs.encode("é", "utf-16-be"), "utf-16")
