@@ -30,7 +30,7 @@ static bool grow(TextBuilder *text, int64_t count, uint32_t widest)
 
 /* Pays for and makes room for `count` more characters. The caller stores them and adds to length.
  */
-static inline bool reserve(TextBuilder *text, int64_t count, uint32_t widest, uint64_t cost)
+static bool reserve(TextBuilder *text, int64_t count, uint32_t widest, uint64_t cost)
 {
     if (text->failed)
         return false;
@@ -45,6 +45,14 @@ static inline bool reserve(TextBuilder *text, int64_t count, uint32_t widest, ui
     return true;
 }
 
+/* The common case, in which reserve would have nothing to do. */
+static inline bool is_plain_addition(const TextBuilder *text, int64_t count, uint32_t widest,
+                                     uint64_t cost)
+{
+    return LIKELY((text->widest | widest) < 0x100 && count <= text->capacity - text->length &&
+                  !cost && !text->failed);
+}
+
 /* Short pieces are paid for as the length passes each multiple of the price's unit. */
 static inline uint64_t cost_of_adding(const TextBuilder *text, int64_t count)
 {
@@ -53,9 +61,13 @@ static inline uint64_t cost_of_adding(const TextBuilder *text, int64_t count)
 
 void text_add_char(TextBuilder *text, uint32_t character)
 {
-    if (reserve(text, 1, character,
-                cost_of_scanning(text->length + 1) - cost_of_scanning(text->length)))
+    uint64_t cost = cost_of_scanning(text->length + 1) - cost_of_scanning(text->length);
+    if (is_plain_addition(text, 1, character, cost)) {
+        ((uint8_t *)text->data)[text->length++] = (uint8_t)character;
+        text->widest |= character;
+    } else if (reserve(text, 1, character, cost)) {
         char_store(text->data, width_for(text->widest), text->length++, character);
+    }
 }
 
 void text_add_repeated(TextBuilder *text, uint32_t character, int64_t count)
@@ -72,18 +84,27 @@ void text_add_repeated(TextBuilder *text, uint32_t character, int64_t count)
     text->length += count;
 }
 
-static void add_measured(TextBuilder *text, Span span, uint32_t widest)
+static inline __attribute__((always_inline)) void add_measured(TextBuilder *text, Span span,
+                                                               uint32_t widest)
 {
-    if (span.length > 0 && reserve(text, span.length, widest, cost_of_adding(text, span.length))) {
+    uint64_t cost = cost_of_adding(text, span.length);
+    if (span.length <= 0)
+        return;
+    if (span.width == 1 && is_plain_addition(text, span.length, widest, cost)) {
+        copy_bytes((char *)text->data + text->length, span.data, (size_t)span.length);
+        text->widest |= widest;
+    } else if (reserve(text, span.length, widest, cost)) {
         span_copy(text->data, width_for(text->widest), text->length, span);
-        text->length += span.length;
+    } else {
+        return;
     }
+    text->length += span.length;
 }
 
-void text_add_span(TextBuilder *text, Span span)
+void text_add_chars(TextBuilder *text, const void *data, int64_t length, unsigned width)
 {
     if (!text->failed)
-        add_measured(text, span, span_widest(span));
+        add_measured(text, (Span){ data, length, width }, chars_widest(data, length, width));
 }
 
 void text_add_utf8(TextBuilder *text, const char *data, size_t size)
@@ -129,13 +150,7 @@ Value text_finish(TextBuilder *text)
 {
     if (text->failed)
         return VALUE_ERROR;
-    Span span = span_of_builder(text);
-    if (span.length <= 1)
-        return str_from_span(text->vm, span);
-    Str *string = str_allocate(text->vm, span.length, text->widest);
-    if (string)
-        memcpy(string->data, span.data, (size_t)span.length * span.width);
-    return object_or_error(string);
+    return str_from_measured(text->vm, span_of_builder(text), text->widest);
 }
 
 Value text_finish_bytes(TextBuilder *text)

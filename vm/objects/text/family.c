@@ -42,22 +42,6 @@ Value like_from_builder(Value self, TextBuilder *text)
     return like_from_span(text->vm, self, span_of_builder(text));
 }
 
-bool arg_like(Vm *vm, Value self, Value argument, const char *complaint, Span *span)
-{
-    if (!is_str(self)) {
-        ByteView view;
-        if (!arg_bytes(vm, argument, &view))
-            return false;
-        *span = span_of_view(view);
-    } else if (is_str(argument)) {
-        *span = span_of_str(as_str(argument));
-    } else {
-        vm_raise(vm, EXC_TYPE_ERROR, complaint, argument);
-        return false;
-    }
-    return true;
-}
-
 Value raise_bad_argument(Vm *vm, const char *function, const char *which, const char *wanted,
                          Value argument)
 {

@@ -66,7 +66,23 @@ static inline uint32_t like_widest(Value self)
 
 /* Text to use with `self`: a str for a str, else anything bytes-like. `complaint` is the
  * TypeError's format for the first case, and is given the argument. */
-MUST_USE bool arg_like(Vm *vm, Value self, Value argument, const char *complaint, Span *span);
+MUST_USE static inline bool arg_like(Vm *vm, Value self, Value argument, const char *complaint,
+                                     Span *span)
+{
+    ByteView view;
+    if (LIKELY(is_str(self) && is_str(argument))) {
+        *span = span_of_str(as_str(argument));
+    } else if (is_str(self)) {
+        vm_raise(vm, EXC_TYPE_ERROR, complaint, argument);
+        return false;
+    } else {
+        if (!arg_bytes(vm, argument, &view))
+            return false;
+        *span = span_of_view(view);
+    }
+    return true;
+}
+
 /* Raises "function() which must be wanted, not ...". `which` is like "argument 1". */
 Value raise_bad_argument(Vm *vm, const char *function, const char *which, const char *wanted,
                          Value argument);

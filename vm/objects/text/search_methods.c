@@ -130,7 +130,7 @@ static Value test_affixes(Vm *vm, Value self, Args args, bool at_end)
         return vm_raise(vm, EXC_TYPE_ERROR, "%s first arg must be %s or a tuple of %s, not %T",
                         name, kind, kind, choices[0]);
     }
-    Span text, affix;
+    Span text = span_of(self), affix;
     bool possible = window_apply(&window, self, &text);
     for (int64_t i = 0; i < count; i++) {
         if (!arg_like(vm, self, choices[i],

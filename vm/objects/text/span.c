@@ -1,8 +1,9 @@
 /* Copying, comparing and searching runs of characters. */
 #include "objects/text/span.h"
 
-uint32_t span_widest(Span span)
+uint32_t chars_widest(const void *data, int64_t length, unsigned width)
 {
+    const Span span = { data, length, width };
     const uint8_t *bytes = span.data;
     int64_t size = span.length * span.width, at = 0;
     uint64_t all = 0;
@@ -21,17 +22,10 @@ uint32_t span_widest(Span span)
     return widest;
 }
 
-void span_copy(void *data, unsigned width, int64_t at, Span span)
+void span_convert(void *data, unsigned width, int64_t at, Span span)
 {
-    if (span.length == 1) {
-        char_store(data, width, at, span_at(span, 0));
-    } else if (width == span.width) {
-        if (span.length > 0)
-            memcpy((char *)data + at * width, span.data, (size_t)span.length * width);
-    } else {
-        for (int64_t i = 0; i < span.length; i++)
-            char_store(data, width, at + i, span_at(span, i));
-    }
+    for (int64_t i = 0; i < span.length; i++)
+        char_store(data, width, at + i, span_at(span, i));
 }
 
 bool span_equal(Span left, Span right)
@@ -59,17 +53,41 @@ int span_compare(Span left, Span right)
     return (left.length > right.length) - (left.length < right.length);
 }
 
-int64_t span_find_char(Span haystack, uint32_t character)
+enum {
+    SHORT_NEEDLE_MAX = 16
+};
+
+static inline bool same_bytes(const uint8_t *left, const uint8_t *right, int64_t size)
 {
-    if (haystack.width == 1 && haystack.length > 12) {
-        const char *found = character < 0x100
-                                ? memchr(haystack.data, (int)character, (size_t)haystack.length)
-                                : NULL;
-        return found ? found - (const char *)haystack.data : NOT_FOUND;
+    while (size > 0 && left[size - 1] == right[size - 1])
+        size--;
+    return size == 0;
+}
+
+/* Looks for the needle's two ends, sixteen places at a time. It has none of memmem's setting up. */
+static inline int64_t find_short(const uint8_t *text, int64_t length, const uint8_t *needle,
+                                 int64_t size)
+{
+    typedef uint8_t Block __attribute__((vector_size(16)));
+    int64_t at = 0, places = length - size + 1;
+    for (; at + 16 <= places; at += 16) {
+        Block firsts, lasts;
+        memcpy(&firsts, text + at, sizeof firsts);
+        memcpy(&lasts, text + at + size - 1, sizeof lasts);
+        Block hits = (Block)((firsts == needle[0]) & (lasts == needle[size - 1]));
+        uint64_t halves[2];
+        memcpy(halves, &hits, sizeof halves);
+        for (int half = 0; half < 2 && (halves[0] | halves[1]); half++) {
+            for (uint64_t bits = halves[half] & (UINT64_MAX / 0xff); bits; bits &= bits - 1) {
+                int64_t place = at + 8 * half + __builtin_ctzll(bits) / 8;
+                if (same_bytes(text + place, needle, size - 1))
+                    return place;
+            }
+        }
     }
-    for (int64_t i = 0; i < haystack.length; i++) {
-        if (span_at(haystack, i) == character)
-            return i;
+    for (; at < places; at++) {
+        if (text[at] == needle[0] && same_bytes(text + at, needle, size))
+            return at;
     }
     return NOT_FOUND;
 }
@@ -100,17 +118,31 @@ static int64_t find_run(Vm *vm, Span haystack, Span needle)
     return NOT_FOUND;
 }
 
-int64_t span_find(Vm *vm, Span haystack, Span needle)
+static inline int64_t pay_for_search(Vm *vm, int64_t found, int64_t length, int64_t size)
 {
-    if (needle.length > haystack.length)
-        return NOT_FOUND;
-    if (needle.length == 0)
-        return 0;
-    int64_t found = needle.length == 1 ? span_find_char(haystack, span_at(needle, 0))
-                                       : find_run(vm, haystack, needle);
-    int64_t seen = found < 0 ? haystack.length : found + needle.length;
+    int64_t seen = found < 0 ? length : found + size;
     return found != SEARCH_FAILED && meter_charge(vm, cost_of_scanning(seen)) ? found
                                                                               : SEARCH_FAILED;
+}
+
+int64_t find_in_bytes(Vm *vm, const uint8_t *text, int64_t length, const uint8_t *needle,
+                      int64_t size)
+{
+    if (size == 0 || size > length)
+        return size == 0 ? 0 : NOT_FOUND;
+    if (size <= SHORT_NEEDLE_MAX)
+        return pay_for_search(vm, find_short(text, length, needle, size), length, size);
+    const uint8_t *found = memmem(text, (size_t)length, needle, (size_t)size);
+    return pay_for_search(vm, found ? found - text : NOT_FOUND, length, size);
+}
+
+int64_t find_in_wide(Vm *vm, Span haystack, Span needle)
+{
+    if (needle.length == 0 || needle.length > haystack.length)
+        return needle.length == 0 ? 0 : NOT_FOUND;
+    int64_t found = needle.length == 1 ? span_find_char(haystack, span_at(needle, 0))
+                                       : find_run(vm, haystack, needle);
+    return pay_for_search(vm, found, haystack.length, needle.length);
 }
 
 int64_t span_find_last(Vm *vm, Span haystack, Span needle)

@@ -59,9 +59,45 @@ static inline uint32_t str_widest(const Str *string)
     return str_width(string) == 1 ? 0xff : str_width(string) == 2 ? 0xffff : 0x1fffff;
 }
 
-uint32_t span_widest(Span span);
+/* memcpy, without its call for the short pieces of which most text is made. */
+static inline void copy_bytes(void *to, const void *from, size_t size)
+{
+    char *out = to;
+    const char *in = from;
+    if (size > 16) {
+        memcpy(out, in, size);
+    } else if (size >= 8) {
+        memcpy(out, in, 8);
+        memcpy(out + size - 8, in + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(out, in, 4);
+        memcpy(out + size - 4, in + size - 4, 4);
+    } else if (size > 0) {
+        out[0] = in[0];
+        out[size / 2] = in[size / 2];
+        out[size - 1] = in[size - 1];
+    }
+}
+
+void span_convert(void *data, unsigned width, int64_t at, Span span);
+
 /* Stores the characters from index `at` of `data`. Each must fit in `width`. */
-void span_copy(void *data, unsigned width, int64_t at, Span span);
+static inline void span_copy(void *data, unsigned width, int64_t at, Span span)
+{
+    if (LIKELY(width == span.width))
+        copy_bytes((char *)data + at * width, span.data, (size_t)span.length * width);
+    else
+        span_convert(data, width, at, span);
+}
+
+/* A Span is too large for registers, so the busiest functions take its members one by one. */
+uint32_t chars_widest(const void *data, int64_t length, unsigned width);
+
+static inline uint32_t span_widest(Span span)
+{
+    return chars_widest(span.data, span.length, span.width);
+}
+
 bool span_equal(Span left, Span right);
 /* Negative, zero or positive. */
 int span_compare(Span left, Span right);
@@ -71,17 +107,67 @@ enum {
     SEARCH_FAILED = -2
 };
 
+MUST_USE int64_t find_in_bytes(Vm *vm, const uint8_t *text, int64_t length, const uint8_t *needle,
+                               int64_t size);
+MUST_USE int64_t find_in_wide(Vm *vm, Span haystack, Span needle);
+
 /* The index of the first or last occurrence. They charge for as much as they look at. */
-MUST_USE int64_t span_find(Vm *vm, Span haystack, Span needle);
+MUST_USE static inline int64_t span_find(Vm *vm, Span haystack, Span needle)
+{
+    if (LIKELY(haystack.width == 1 && needle.width == 1))
+        return find_in_bytes(vm, haystack.data, haystack.length, needle.data, needle.length);
+    return find_in_wide(vm, haystack, needle);
+}
+
 MUST_USE int64_t span_find_last(Vm *vm, Span haystack, Span needle);
 /* Occurrences that do not overlap, up to `most`; or SEARCH_FAILED. */
 MUST_USE int64_t span_count(Vm *vm, Span haystack, Span needle, int64_t most);
+
 /* Costs no steps. */
-int64_t span_find_char(Span haystack, uint32_t character);
+static inline int64_t span_find_char(Span haystack, uint32_t character)
+{
+    if (haystack.width == 1 && haystack.length > 16 && character < 0x100) {
+        const char *found = memchr(haystack.data, (int)character, (size_t)haystack.length);
+        return found ? found - (const char *)haystack.data : NOT_FOUND;
+    }
+    for (int64_t i = 0; i < haystack.length; i++) {
+        if (span_at(haystack, i) == character)
+            return i;
+    }
+    return NOT_FOUND;
+}
+
+static inline Str *str_prepare(Str *string, int64_t length, uint32_t widest)
+{
+    if (LIKELY(string)) {
+        string->head.flags = widest < 0x80 ? STR_ASCII : 0;
+        string->head.extra = (uint16_t)width_for(widest);
+        string->length = length;
+        string->data = string + 1;
+    }
+    return string;
+}
 
 /* An exact str for the caller to fill with characters that need just the width of `widest`. Pass
  * it through str_finish, which swaps in the shared strings. These three cost no steps. */
-MUST_USE Str *str_allocate(Vm *vm, int64_t length, uint32_t widest);
+MUST_USE static inline Str *str_allocate(Vm *vm, int64_t length, uint32_t widest)
+{
+    size_t size = array_size(sizeof(Str), length, width_for(widest));
+    return str_prepare(heap_object(vm, TYPE_STR, size), length, widest);
+}
+
+/* `widest` is that of the span. */
+MUST_USE static inline __attribute__((always_inline)) Value str_from_measured(Vm *vm, Span span,
+                                                                              uint32_t widest)
+{
+    if (span.length <= 1 && (span.length == 0 || widest < 0x100))
+        return span.length == 0 ? vm->empty_str : vm->latin1[span_at(span, 0)];
+    Str *string = str_allocate(vm, span.length, widest);
+    if (LIKELY(string))
+        span_copy(string + 1, width_for(widest), 0, span);
+    return object_or_error(string);
+}
+
 MUST_USE Value str_from_span(Vm *vm, Span span);
 /* The same text as an instance of exactly `type`. */
 MUST_USE Value str_as_type(Vm *vm, Value string, Type *type);
@@ -100,7 +186,14 @@ static inline Value str_exact(Vm *vm, Value string)
 
 void str_trace(Vm *vm, Object *object);
 
-void text_add_span(TextBuilder *text, Span span);
+void text_add_chars(TextBuilder *text, const void *data, int64_t length, unsigned width);
+
+static inline void text_add_span(TextBuilder *text, Span span)
+{
+    if (span.length > 0)
+        text_add_chars(text, span.data, span.length, span.width);
+}
+
 /* \xhh, \uhhhh or \Uhhhhhhhh, whichever is shortest. */
 void text_add_escape(TextBuilder *text, uint32_t character);
 /* As in the repr of text: \n and the like, a backslash before what is printable, else the above. */

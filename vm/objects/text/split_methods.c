@@ -14,10 +14,20 @@ static inline int64_t skip(Span text, int64_t at, int step, unsigned classes, bo
     return at;
 }
 
-static inline bool add_piece(Vm *vm, List *pieces, Value self, int64_t start, int64_t end)
+static inline __attribute__((always_inline)) bool add_piece(Vm *vm, List *pieces, Value self,
+                                                            int64_t start, int64_t end)
 {
-    Value piece = like_slice(vm, self, start, end);
-    return piece != VALUE_ERROR && meter_charge(vm, COST_ITEM) && list_append(vm, pieces, piece);
+    const Str *string = as_str(self);
+    uint64_t cost = COST_ITEM;
+    Value piece;
+    if (is_str(self) && str_is_ascii(string) && end - start < string->length) {
+        piece = str_from_measured(vm, (Span){ (const char *)string->data + start, end - start, 1 },
+                                  0x7f);
+        cost += cost_of_copying(end - start);
+    } else {
+        piece = like_slice(vm, self, start, end);
+    }
+    return piece != VALUE_ERROR && meter_charge(vm, cost) && list_append(vm, pieces, piece);
 }
 
 static inline __attribute__((always_inline)) bool
@@ -37,10 +47,28 @@ split_at_spaces(Vm *vm, List *pieces, Value self, Span text, int64_t most, bool 
     return true;
 }
 
+static bool split_at_byte(Vm *vm, List *pieces, Value self, uint8_t separator)
+{
+    const uint8_t *text = span_of(self).data;
+    int64_t start = 0, length = span_of(self).length;
+    if (!meter_charge(vm, cost_of_scanning(length)))
+        return false;
+    for (int64_t at = 0; at < length; at++) {
+        if (text[at] != separator)
+            continue;
+        if (!add_piece(vm, pieces, self, start, at))
+            return false;
+        start = at + 1;
+    }
+    return add_piece(vm, pieces, self, start, length);
+}
+
 static bool split_at_separator(Vm *vm, List *pieces, Value self, Span separator, int64_t most,
                                bool backwards)
 {
     Span text = span_of(self);
+    if (most < 0 && !backwards && text.width == 1 && separator.width == 1 && separator.length == 1)
+        return split_at_byte(vm, pieces, self, (uint8_t)span_at(separator, 0));
     int64_t start = 0, end = text.length;
     while (pieces->length != most) {
         Span rest = span_slice(text, start, end);

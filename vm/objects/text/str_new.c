@@ -29,35 +29,6 @@ void str_trace(Vm *vm, Object *object)
         heap_mark(vm, from_object(buffer_of((Str *)object)));
 }
 
-static Str *str_prepare(Str *string, int64_t length, uint32_t widest)
-{
-    if (string) {
-        string->head.flags = widest < 0x80 ? STR_ASCII : 0;
-        string->head.extra = (uint16_t)width_for(widest);
-        string->length = length;
-        string->data = string + 1;
-    }
-    return string;
-}
-
-Str *str_allocate(Vm *vm, int64_t length, uint32_t widest)
-{
-    size_t size = array_size(sizeof(Str), length, width_for(widest));
-    return str_prepare(heap_object(vm, TYPE_STR, size), length, widest);
-}
-
-static inline Value str_from_measured(Vm *vm, Span span, uint32_t widest)
-{
-    if (span.length == 0)
-        return vm->empty_str;
-    if (span.length == 1 && widest < 0x100)
-        return vm->latin1[span_at(span, 0)];
-    Str *string = str_allocate(vm, span.length, widest);
-    if (string)
-        span_copy(string->data, str_width(string), 0, span);
-    return object_or_error(string);
-}
-
 Value str_from_span(Vm *vm, Span span)
 {
     return str_from_measured(vm, span, span_widest(span));
@@ -142,8 +113,22 @@ const char *str_to_utf8(Vm *vm, Value string, size_t *size)
 
 int str_compare(const Str *left, const Str *right)
 {
-    int order = span_compare(span_of_str(left), span_of_str(right));
-    return (order > 0) - (order < 0);
+    if (str_width(left) != 1 || str_width(right) != 1)
+        return span_compare(span_of_str(left), span_of_str(right));
+    const uint8_t *first = left->data, *second = right->data;
+    int64_t common = left->length < right->length ? left->length : right->length;
+    /* Cells end on a multiple of eight bytes, so a whole word can be read. */
+    int64_t at = 0;
+    for (; at < common && at < 16; at += 8) {
+        uint64_t one, other;
+        memcpy(&one, first + at, sizeof one);
+        memcpy(&other, second + at, sizeof other);
+        int64_t place = one == other ? common : at + __builtin_ctzll(one ^ other) / 8;
+        if (place < common)
+            return first[place] - second[place];
+    }
+    int order = at < common ? memcmp(first + at, second + at, (size_t)(common - at)) : 0;
+    return order ? order : (left->length > right->length) - (left->length < right->length);
 }
 
 bool str_equal_c(const Str *string, const char *ascii)
@@ -156,10 +141,11 @@ Value str_substring(Vm *vm, Value string, int64_t start, int64_t end)
     const Str *source = as_str(string);
     if (end - start == source->length && is_exact(string, TYPE_STR))
         return string;
-    Span part = span_slice(span_of_str(source), start, end);
-    if (!meter_charge(vm, cost_of_copying(part.length * part.width)))
+    if (!meter_charge(vm, cost_of_copying((end - start) * str_width(source))))
         return VALUE_ERROR;
-    return str_from_measured(vm, part, str_is_ascii(source) ? 0x7f : span_widest(part));
+    if (str_is_ascii(source))
+        return str_from_ascii(vm, (const char *)source->data + start, (size_t)(end - start));
+    return str_from_span(vm, span_slice(span_of_str(source), start, end));
 }
 
 /* Appending to the longest string of a buffer pays only for what is added: the buffer grows by half
@@ -193,23 +179,49 @@ static Value concat_buffered(Vm *vm, const Str *left, const Str *right, uint32_t
     return from_object(result);
 }
 
+static inline __attribute__((always_inline)) Value concat_inline(Vm *vm, Span left, Span right,
+                                                                 uint32_t widest)
+{
+    int64_t length = left.length + right.length;
+    unsigned width = width_for(widest);
+    Str *result =
+        meter_charge(vm, cost_of_copying(length * width)) ? str_allocate(vm, length, widest) : NULL;
+    if (!result)
+        return VALUE_ERROR;
+    span_copy(result + 1, width, 0, left);
+    span_copy(result + 1, width, left.length, right);
+    return from_object(result);
+}
+
 Value str_concat(Vm *vm, Value left, Value right)
 {
     const Str *first = as_str(left), *second = as_str(right);
     if (first->length == 0 || second->length == 0)
         return str_exact(vm, first->length == 0 ? right : left);
     int64_t length = first->length + second->length;
+    if (first->length < BUFFERED_LENGTH_MIN && first->head.flags & second->head.flags & STR_ASCII)
+        return concat_inline(vm, (Span){ first->data, first->length, 1 },
+                             (Span){ second->data, second->length, 1 }, 0x7f);
     uint32_t widest = str_widest(first) | str_widest(second);
     if (first->length >= BUFFERED_LENGTH_MIN && length <= BUFFERED_LENGTH_MAX)
         return concat_buffered(vm, first, second, widest);
-    unsigned width = width_for(widest);
-    Str *result =
-        meter_charge(vm, cost_of_copying(length * width)) ? str_allocate(vm, length, widest) : NULL;
-    if (!result)
-        return VALUE_ERROR;
-    span_copy(result->data, width, 0, span_of_str(first));
-    span_copy(result->data, width, first->length, span_of_str(second));
-    return from_object(result);
+    return concat_inline(vm, span_of_str(first), span_of_str(second), widest);
+}
+
+/* Inlined, so that the narrowest width gets a loop of its own. */
+static inline __attribute__((always_inline)) void
+copy_parts(void *data, unsigned width, Span between, const Value *parts, int64_t count)
+{
+    for (int64_t i = 0, at = 0; i < count; i++) {
+        const Str *part = as_str(parts[i]);
+        if (i > 0) {
+            span_copy(data, width, at, between);
+            at += between.length;
+        }
+        span_copy(data, width, at,
+                  (Span){ part->data, part->length, width == 1 ? 1 : str_width(part) });
+        at += part->length;
+    }
 }
 
 Value str_join_parts(Vm *vm, Value separator, const Value *parts, int64_t count)
@@ -231,17 +243,9 @@ Value str_join_parts(Vm *vm, Value separator, const Value *parts, int64_t count)
     Str *result = str_allocate(vm, (int64_t)total, widest);
     if (!result)
         return VALUE_ERROR;
-    for (int64_t i = 0, at = 0; i < count; i++) {
-        if (i > 0 && between.length > 0) {
-            span_copy(result->data, width, at, between);
-            at += between.length;
-        }
-        const Str *part = as_str(parts[i]);
-        if (width == 1 && part->length == 1)
-            ((uint8_t *)result->data)[at] = *(const uint8_t *)part->data;
-        else
-            span_copy(result->data, width, at, span_of_str(part));
-        at += part->length;
-    }
+    if (width == 1)
+        copy_parts(result->data, 1, (Span){ between.data, between.length, 1 }, parts, count);
+    else
+        copy_parts(result->data, width, between, parts, count);
     return str_finish(vm, result);
 }
