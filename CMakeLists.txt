@@ -15,6 +15,7 @@ find_package(Threads REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_subdirectory(config)
+add_subdirectory(vm)
 add_subdirectory(sandbox)
 add_subdirectory(server)
 add_subdirectory(bench/service)

@@ -27,3 +27,4 @@ add_custom_target(cloche_sandbox_workers)
 add_dependencies(cloche_sandbox cloche_sandbox_workers)
 
 add_subdirectory(engines/cpython)
+add_subdirectory(engines/native)

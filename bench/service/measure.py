@@ -7,6 +7,7 @@ of them. Each figure is the median of its rounds.
 import argparse
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -62,12 +63,13 @@ class Contender:
 def baseline_rate(program: str, seconds: int) -> float:
     command = [sys.executable, "-I", "-c", PROGRAMS[program]]
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    bare: dict[str, str] = {}
     start = time.monotonic()
 
     def loop(_: int) -> int:
         runs = 0
         while time.monotonic() < start + seconds:
-            if os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=quiet), 0)[1]:
+            if os.waitpid(os.posix_spawn(command[0], command, bare, file_actions=quiet), 0)[1]:
                 sys.exit(f"{command} failed")
             runs += 1
         return runs
@@ -77,7 +79,7 @@ def baseline_rate(program: str, seconds: int) -> float:
 
 
 def apply_load(contender: Contender, connections: int, seconds: int) -> Load:
-    script = Path(__file__).with_name("post.lua")
+    script = str(Path(__file__).with_name("post.lua"))
     expected = "hello\n" if contender.name == "floor" else '"hello\\n"'
     output = subprocess.run(
         ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", "-s", script]
@@ -144,8 +146,8 @@ def system_calls(contender: Contender) -> str:
 def spare_memory(daemon: Daemon) -> str:
     figures = []
     for zygote in children(daemon.process.pid):
-        lines = [proc_text(spare, "smaps_rollup").splitlines() for spare in children(zygote)]
-        private = [sum(int(x.split()[1]) for x in each if x.startswith("Private_")) for each in lines]
+        rollups = [proc_text(spare, "smaps_rollup") for spare in children(zygote)]
+        private = [sum(map(int, re.findall(r"Private_\w+: +(\d+)", each))) for each in rollups]
         if private:
             figures.append(f"{proc_text(zygote, 'comm').strip()} {max(private)} kB")
     return ", ".join(figures)

@@ -84,14 +84,22 @@ static void free_worker(Nursery *nursery, Worker *worker, const ControlMessage *
     free(worker);
 }
 
-/* Any of the zygote's workers if `pid` is 0. */
+static void lose_workers(const Zygote *zygote, Worker *worker)
+{
+    for (Worker *next; worker; worker = next) {
+        next = TAILQ_NEXT(worker, link);
+        if (worker->zygote == zygote)
+            free_worker(zygote->nursery, worker, NULL);
+    }
+}
+
 static Worker *find_worker(const Zygote *zygote, pid_t pid)
 {
     Worker *firsts[] = { TAILQ_FIRST(&zygote->nursery->busy),
                          TAILQ_FIRST(&zygote->nursery->spares) };
     for (size_t i = 0; i < 2; i++)
         for (Worker *worker = firsts[i]; worker; worker = TAILQ_NEXT(worker, link))
-            if (worker->zygote == zygote && (pid == 0 || worker->pid == pid))
+            if (worker->zygote == zygote && worker->pid == pid)
                 return worker;
     return NULL;
 }
@@ -120,8 +128,8 @@ static void bury(Zygote *zygote)
         nursery->starting = NULL;
     if (!zygote->dismissed)
         note_death(zygote, status);
-    for (Worker *worker; (worker = find_worker(zygote, 0));)
-        free_worker(nursery, worker, NULL);
+    lose_workers(zygote, TAILQ_FIRST(&nursery->busy));
+    lose_workers(zygote, TAILQ_FIRST(&nursery->spares));
     janitor_remove(nursery->host->janitor, zygote->scratch_root);
     LIST_REMOVE(zygote, link);
     free(zygote);

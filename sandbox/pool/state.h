@@ -51,7 +51,8 @@ struct Pool {
     uint64_t sweep_at; /* the pool thread's own */
 };
 
-/* The pool's thread. Returns once `quitting` is set, with every zygote gone. */
-void *loop_run(void *pool);
+/* The pool's thread; its argument is the pool.
+ * Returns once `quitting` is set, with every zygote gone. */
+void *loop_run(void *argument);
 
 WorkerEnded loop_worker_ended;

@@ -38,7 +38,13 @@ function(sandbox_cases engine)
     endforeach()
 endfunction()
 
+cloche_unit_test(sandbox_native
+                 SOURCES native_test.c "${worker_dir}/seccomp.c" "${worker_dir}/../engines/native/policy.c"
+                 LIBRARIES sandbox_test_support PkgConfig::SECCOMP)
+sandbox_cases(native limits)
+
 if(TARGET cloche-cpython)
+    sandbox_cases(auto python3)
     cloche_unit_test(sandbox_pool SOURCES pool_test.c
                      LIBRARIES sandbox_test_support PkgConfig::SECCOMP)
     cloche_unit_test(sandbox_chaos SOURCES chaos_test.c LIBRARIES sandbox_test_support)

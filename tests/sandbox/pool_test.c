@@ -334,9 +334,7 @@ static void count_probe(void *context, const Probe *probe)
 START_TEST(the_doctor_finds_this_host_healthy)
 {
     int probes = 0;
-    PoolOptions options = { .worker_dir = WORKER_DIR,
-                            .scratch_dir = scratch,
-                            .disable_native = true };
+    PoolOptions options = { .worker_dir = WORKER_DIR, .scratch_dir = scratch };
     ck_assert(doctor_examine(&options, count_probe, &probes));
     ck_assert_int_gt(probes, 10);
 }

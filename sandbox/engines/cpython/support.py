@@ -23,8 +23,9 @@ COMMON_MODULES = (
     "json math operator random re string typing"
 )
 
-# Filled by the worker before this file runs: what python3 itself has imported at start-up.
-startup_modules: frozenset[str]
+# What python3 itself imports at start-up, as the worker saw before it ran this file.
+startup_modules: frozenset[str] = globals()["startup_modules"]
+scratch_root = ""
 preloaded: dict[str, ModuleType] = {}
 preloaded_packages: set[str] = set()
 
@@ -98,6 +99,3 @@ def prepare(argv: list[str], files: list[str], seed: int | None) -> None:
         for name in preloaded:
             if name != "random" or seed is None or name in names:
                 sys.modules.pop(name, None)
-
-
-scratch_root = ""

@@ -1,0 +1,6 @@
+add_executable(cloche-native main.c policy.c)
+target_link_libraries(cloche-native PRIVATE cloche_worker cloche_vm)
+if(CLOCHE_SANITIZE)
+    target_compile_definitions(cloche-native PRIVATE CLOCHE_SANITIZED)
+endif()
+cloche_worker_executable(cloche-native)

@@ -1,0 +1,249 @@
+/* sandbox/engines/native/main.c - the worker executable that runs our own VM. */
+#include <errno.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cloche_vm.h"
+#include "sandbox/engines/native/policy.h"
+#include "sandbox/os/process.h"
+#include "sandbox/worker/engine.h"
+#include "sandbox/worker/output.h"
+#include "sandbox/worker/report.h"
+
+#define PYTHON_VERSION "3.11.2"
+#define STACK_BYTES (256 * MEGABYTE)
+#define NANOSECONDS INT64_C(1000000000)
+
+/* Each costs every fork a little, and saves those who import it more. */
+static const char *const common_modules[] = {
+    "bisect", "collections", "copy",   "dataclasses", "functools", "heapq", "itertools", "json",
+    "math",   "operator",    "random", "re",          "string",    "sys",   "time",      "typing",
+};
+
+static ClocheVm *vm;
+static const ZygoteSettings *settings;
+static size_t stack_bytes;
+static Bytes unread_input;
+static volatile sig_atomic_t stop_requested;
+
+/* What the VM asks of its host. */
+
+static bool host_write(void *context, ClocheStream stream, const void *data, size_t size)
+{
+    (void)context;
+    return output_write(stream == CLOCHE_STDOUT ? STREAM_STDOUT : STREAM_STDERR, LAYER_DESCRIPTOR,
+                        (Bytes){ data, size });
+}
+
+static size_t host_read(void *context, void *data, size_t size)
+{
+    (void)context;
+    size = size < unread_input.size ? size : unread_input.size;
+    if (size) {
+        memcpy(data, unread_input.data, size);
+        unread_input = (Bytes){ unread_input.data + size, unread_input.size - size };
+    }
+    return size;
+}
+
+static int64_t host_clock(void *context, ClocheClock clock)
+{
+    (void)context;
+    static const clockid_t clocks[] = {
+        [CLOCHE_CLOCK_REAL] = CLOCK_REALTIME,
+        [CLOCHE_CLOCK_MONOTONIC] = CLOCK_MONOTONIC,
+        [CLOCHE_CLOCK_CPU] = CLOCK_PROCESS_CPUTIME_ID,
+    };
+    struct timespec time = { 0 };
+    (void)clock_gettime(clocks[clock], &time);
+    return time.tv_sec * NANOSECONDS + time.tv_nsec;
+}
+
+static void host_sleep(void *context, int64_t duration)
+{
+    (void)context;
+    struct timespec rest = { duration / NANOSECONDS, duration % NANOSECONDS };
+    while (!stop_requested && clock_nanosleep(CLOCK_MONOTONIC, 0, &rest, &rest) == EINTR)
+        continue;
+}
+
+static void host_entropy(void *context, void *data, size_t size)
+{
+    (void)context;
+    for (size_t done = 0; done < size;) {
+        ssize_t count = TEMP_FAILURE_RETRY(getrandom((char *)data + done, size - done, 0));
+        if (count <= 0)
+            _exit(EXIT_FAILURE); /* better no run than a predictable one */
+        done += (size_t)count;
+    }
+}
+
+static void on_stop_signal(int signal_number)
+{
+    (void)signal_number;
+    stop_requested = true;
+    cloche_vm_interrupt(vm); /* NOLINT(bugprone-signal-handler): made for this */
+}
+
+/* The zygote. */
+
+static const char *list_modules(void)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    const char *name;
+    for (size_t i = 0; stream && (name = cloche_vm_module_name(i)); i++)
+        (void)fprintf(stream, "%s%s", i ? " " : "", name);
+    if (!stream || fclose(stream) != 0)
+        zygote_fail("out of memory");
+    return text;
+}
+
+static EngineFacts warm_up(const ZygoteSettings *zygote_settings, FileRules *rules)
+{
+    (void)rules;
+    settings = zygote_settings;
+    struct rlimit stack;
+    struct sigaction stop = { .sa_handler = on_stop_signal };
+    if (!(vm = cloche_vm_new()) || getrlimit(RLIMIT_STACK, &stack) != 0 ||
+        sigaction(STOP_SIGNAL, &stop, NULL) != 0)
+        zygote_fail("cannot create the VM: %s", strerror(errno));
+    stack_bytes = (stack.rlim_cur < STACK_BYTES ? stack.rlim_cur : STACK_BYTES) / 8 * 7;
+    (void)mallopt(M_MMAP_MAX, 0); /* the policy has brk and no mmap */
+
+    cloche_vm_set_host(
+        vm, &(ClocheHost){ NULL, host_write, host_read, host_clock, host_sleep, host_entropy });
+    for (size_t i = 0; i < sizeof common_modules / sizeof *common_modules; i++)
+        (void)cloche_vm_preload(vm, common_modules[i]);
+    return (EngineFacts){ PYTHON_VERSION, list_modules(), CLOCHE_STEPS_VERSION, native_policy() };
+}
+
+/* A worker. */
+
+static Bytes bytes_of_text(ClocheText text)
+{
+    return (Bytes){ text.data, text.size };
+}
+
+/* False if the job's files alone take more memory than it may have. */
+static bool load_job(const Job *job)
+{
+    ClocheLimits limits = {
+        .steps = job->limits.steps,
+        .memory_bytes = job->limits.memory_mb * MEGABYTE,
+        .recursion = job->limits.recursion,
+        .stack_bytes = stack_bytes,
+    };
+    ScratchSize given = job_scratch_size(job);
+    limits.file_bytes = given.bytes + settings->scratch_mb * MEGABYTE;
+    limits.file_count = (uint32_t)given.entries + settings->scratch_files;
+    cloche_vm_set_limits(vm, &limits);
+    unread_input = job->input;
+    for (const NamedFile *file = job->files; file < job->files + job->file_count; file++)
+        if (!cloche_vm_add_file(vm, file->name, file->content.data, file->content.size))
+            return false;
+    return true;
+}
+
+/* NULL if there is no memory, or if an argument holds a NUL. */
+static const char **copy_arguments(const Job *job)
+{
+    const char **args = calloc(job->arg_count, sizeof *args);
+    for (size_t i = 0; args && i < job->arg_count; i++) {
+        Bytes arg = job->args[i];
+        args[i] = arg.size ? strndup(arg.data, arg.size) : "";
+        if (!args[i] || strlen(args[i]) != arg.size)
+            return NULL; /* NOLINT(clang-analyzer-unix.Malloc): the process is about to end */
+    }
+    return args;
+}
+
+/* True if a harness failed to import the program because it does not compile. */
+static bool import_did_not_compile(const ClocheResult *result)
+{
+    static const char *const kinds[] = { "SyntaxError", "IndentationError", "TabError" };
+    const char *program = report_program_under_harness();
+    for (size_t i = 0; program && i < result->frame_count; i++)
+        if (bytes_equal(bytes_of_text(result->frames[i].file), bytes_of(program)))
+            return false;
+    for (size_t i = 0; program && i < sizeof kinds / sizeof *kinds; i++)
+        if (bytes_equal(bytes_of_text(result->type), bytes_of(kinds[i])))
+            return true;
+    return false;
+}
+
+static void report_ending(const ClocheResult *result)
+{
+    static const Outcome outcomes[] = {
+        [CLOCHE_SYNTAX_ERROR] = OUTCOME_SYNTAX_ERROR, [CLOCHE_EXCEPTION] = OUTCOME_EXCEPTION,
+        [CLOCHE_STEP_LIMIT] = OUTCOME_OUT_OF_STEPS,   [CLOCHE_MEMORY_LIMIT] = OUTCOME_OUT_OF_MEMORY,
+        [CLOCHE_UNSUPPORTED] = OUTCOME_UNSUPPORTED,
+    };
+    Outcome outcome = outcomes[result->outcome];
+    if (outcome == OUTCOME_EXCEPTION && import_did_not_compile(result))
+        outcome = OUTCOME_SYNTAX_ERROR;
+    bool raised = outcome == OUTCOME_EXCEPTION || outcome == OUTCOME_SYNTAX_ERROR;
+    report_outcome(outcome, raised ? bytes_of_text(result->type) : (Bytes){ 0 },
+                   bytes_of_text(result->message));
+    if (raised)
+        report_traceback(bytes_of_text(result->traceback));
+    for (size_t i = 0; i < result->frame_count; i++) {
+        const ClocheFrame *frame = &result->frames[i];
+        if (!report_wants_frame(i, result->frame_count))
+            continue;
+        RunFrame reported = { bytes_of_text(frame->file),
+                              bytes_of_text(frame->function),
+                              bytes_of_text(frame->source),
+                              frame->line,
+                              frame->column,
+                              frame->end_column };
+        Bytes whole_line = report_source_line(reported.file, reported.line);
+        if (whole_line.data)
+            reported.source = whole_line;
+        report_frame(&reported);
+    }
+}
+
+static int run(const Job *job)
+{
+    const char **args = job->arg_count ? copy_arguments(job) : NULL;
+    if (job->arg_count && !args) {
+        report_outcome(OUTCOME_UNSUPPORTED, (Bytes){ 0 }, bytes_of("an argument with a NUL"));
+        return EXIT_FAILURE;
+    }
+    if (!load_job(job)) {
+        report_outcome(OUTCOME_OUT_OF_MEMORY, (Bytes){ 0 }, (Bytes){ 0 });
+        return EXIT_FAILURE; /* NOLINT(clang-analyzer-unix.Malloc) */
+    }
+    ClocheProgram program = {
+        .filename = job->filename,
+        .source = job->code.size ? job->code.data : "",
+        .source_size = job->code.size,
+        .args = args,
+        .arg_count = job->arg_count,
+        .seeded = job->has_seed,
+        .seed = job->seed,
+    };
+    const ClocheResult *result = cloche_vm_run(vm, &program);
+    report_steps(result->steps);
+    if (result->outcome != CLOCHE_EXITED)
+        report_ending(result);
+    for (size_t i = 0; i < job->collect_count; i++) {
+        ClocheText content;
+        if (cloche_vm_get_file(vm, job->collect[i], &content))
+            report_file(i, bytes_of_text(content));
+    }
+    return result->outcome == CLOCHE_EXITED || result->exit_code ? result->exit_code : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    static const EngineOps engine = { .stack_bytes = STACK_BYTES, .warm_up = warm_up, .run = run };
+    return zygote_main(argc, argv, &engine);
+}
