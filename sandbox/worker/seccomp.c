@@ -58,7 +58,7 @@ static int compile(const SyscallPolicy *policy, Part part, struct sock_fprog *fi
             if (rule.conditions[0].datum_a == OWN_PID)
                 rule.conditions[0].op = 0;
         }
-        if (part != PART_WORKER || rule.spares_zygote)
+        if (part == PART_WORKER ? rule.spares_zygote : rule.action != policy->otherwise)
             error = add_rule(context, &rule);
     }
     if (!error)
@@ -73,7 +73,9 @@ int filters_compile(const SyscallPolicy *policy, Filters *filters)
     for (size_t i = 0; i < policy->rule_count; i++)
         split |= policy->rules[i].spares_zygote;
     int error = split ? compile(policy, PART_ZYGOTE, &filters->zygote) : 0;
-    return error ? error : compile(policy, split ? PART_WORKER : PART_WHOLE, &filters->worker);
+    return error ? error
+                 : compile(policy, split && !policy->is_short ? PART_WORKER : PART_WHOLE,
+                           &filters->worker);
 }
 
 bool filter_load(struct sock_fprog *filter)

@@ -38,11 +38,13 @@ typedef struct {
     const SyscallRule *rules;
     size_t rule_count;
     uint32_t otherwise;
+    bool is_short; /* so workers load the whole of it, whatever the zygote has loaded */
 } SyscallPolicy;
 
 /* The kernel compiles a filter each time it is loaded, which for a long one costs more than a small
  * run. So a policy that has rows for the zygote is split: the zygote loads it with those rows as
- * ALLOW, and each worker adds a short filter of just those rows. Otherwise `zygote` is empty. */
+ * ALLOW, and each worker adds a short filter of just those rows. Otherwise `zygote` is empty.
+ * Even a short policy gains: the kernel tries out a new filter on each call that is still open. */
 typedef struct {
     struct sock_fprog zygote, worker;
 } Filters;

@@ -71,7 +71,6 @@ START_TEST(the_filter_kills_at_any_other_call)
     int status;
     ck_assert_int_eq(waitpid(pid, &status, 0), pid);
     ck_assert_int_eq(status, calls[_i].allowed ? 0 : SIGSYS);
-    ck_assert_uint_le(policy.rule_count, 10);
 }
 END_TEST
 
@@ -91,7 +90,7 @@ START_TEST(a_spare_is_locked_down_before_it_has_a_job)
     eventually(pool_stats(pool).spares == 1);
     pid_t spare = children_of(children_of(getpid()).pids[0]).pids[0];
     eventually(status_field(spare, "Seccomp_filters:") >
-               status_field(getpid(), "Seccomp_filters:"));
+               status_field(parent_of(spare), "Seccomp_filters:"));
     ck_assert_int_ne(status_field(spare, "Uid:"), 0);
     ck_assert_int_eq(status_field(spare, "CapPrm:"), 0);
     ck_assert_int_eq(status_field(spare, "NoNewPrivs:"), 1);

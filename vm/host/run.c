@@ -126,6 +126,15 @@ static void run_exit_handlers(Vm *vm)
     }
 }
 
+/* Exit handlers find these gone, unless the program ended by sys.exit. */
+static void forget_file(Vm *vm, Dict *globals)
+{
+    Value cached = str_from_c(vm, "__cached__");
+    if (cached == VALUE_ERROR || dict_remove(vm, globals, cached) == VALUE_ERROR ||
+        dict_remove(vm, globals, NAME(vm, __file__)) == VALUE_ERROR)
+        vm_unsupported(vm, "module-level names that cannot be compared");
+}
+
 static void shut_down(Vm *vm)
 {
     run_exit_handlers(vm);
@@ -149,8 +158,12 @@ void run_program(Vm *vm, const ClocheProgram *program, Ending *ending)
     meter_resume(vm, pause);
     if (!ready)
         return;
-    if (vm_run_code(vm, code, globals, from_object(globals), NULL) == VALUE_ERROR &&
-        !vm_stopped(vm))
+    bool raised = vm_run_code(vm, code, globals, from_object(globals), NULL) == VALUE_ERROR &&
+                  !vm_stopped(vm);
+    bool called_exit = raised && error_matches(vm, EXC_SYSTEM_EXIT);
+    if (raised)
         end_by_exception(vm, CLOCHE_EXCEPTION, ending);
+    if (!called_exit && !vm_stopped(vm) && vm->host_state->exit_handlers->length > 0)
+        forget_file(vm, globals);
     shut_down(vm);
 }

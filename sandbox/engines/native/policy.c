@@ -8,6 +8,9 @@
 
 #include "sandbox/worker/engine.h"
 
+/* clang-format off */
+#define ZYGOTE_ONLY(name) { name, KILL, BUT_FOR_ZYGOTE }
+
 static const SyscallRule rules[] = {
     /* Wait for the job. */
     { "read", ALLOW, { ARG_IS(0, WORKER_WAKE_FD) } },
@@ -28,9 +31,21 @@ static const SyscallRule rules[] = {
     { "munmap", ALLOW },
     { "sigaltstack", ALLOW },
 #endif
+
+    /* Closed to workers like all the rest, but needed to make them, reap them and clean up. */
+    ZYGOTE_ONLY("poll"), ZYGOTE_ONLY("ppoll"), ZYGOTE_ONLY("read"), ZYGOTE_ONLY("recvfrom"),
+    ZYGOTE_ONLY("sendmsg"), ZYGOTE_ONLY("signalfd4"), ZYGOTE_ONLY("rt_sigprocmask"),
+    ZYGOTE_ONLY("clone"), ZYGOTE_ONLY("set_robust_list"), ZYGOTE_ONLY("wait4"),
+    ZYGOTE_ONLY("waitid"), ZYGOTE_ONLY("kill"), ZYGOTE_ONLY("getpid"), ZYGOTE_ONLY("getppid"),
+    ZYGOTE_ONLY("prctl"), ZYGOTE_ONLY("seccomp"), ZYGOTE_ONLY("memfd_create"),
+    ZYGOTE_ONLY("eventfd2"), ZYGOTE_ONLY("mmap"), ZYGOTE_ONLY("munmap"), ZYGOTE_ONLY("dup2"),
+    ZYGOTE_ONLY("dup3"), ZYGOTE_ONLY("close"), ZYGOTE_ONLY("close_range"), ZYGOTE_ONLY("prlimit64"),
+    ZYGOTE_ONLY("openat"), ZYGOTE_ONLY("fstat"), ZYGOTE_ONLY("newfstatat"),
+    ZYGOTE_ONLY("getdents64"),
 };
+/* clang-format on */
 
 SyscallPolicy native_policy(void)
 {
-    return (SyscallPolicy){ rules, sizeof rules / sizeof *rules, KILL };
+    return (SyscallPolicy){ rules, sizeof rules / sizeof *rules, KILL, .is_short = true };
 }
