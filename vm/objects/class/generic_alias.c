@@ -60,7 +60,7 @@ static Value alias_repr(Vm *vm, Value self)
 
 static int64_t alias_hash(Vm *vm, Value self)
 {
-    int64_t origin = value_hash(vm, as_alias(self)->origin);
+    int64_t origin = follow_link(vm) ? value_hash(vm, as_alias(self)->origin) : -1;
     int64_t arguments = origin == -1 ? -1 : value_hash(vm, from_object(as_alias(self)->arguments));
     if (arguments == -1)
         return -1;
@@ -71,6 +71,8 @@ static Value alias_compare(Vm *vm, CompareOp op, Value self, Value other)
 {
     if (!is_equality(op) || !is_instance_of_def(vm, other, &generic_alias_type))
         return VALUE_NOT_IMPLEMENTED;
+    if (!follow_link(vm))
+        return VALUE_ERROR;
     const Alias *a = as_alias(self), *b = as_alias(other);
     int equal = a->starred == b->starred ? value_equal(vm, a->origin, b->origin) : 0;
     if (equal > 0)
@@ -100,7 +102,7 @@ static Value alias_get_attr(Vm *vm, Value self, Value name)
     for (size_t i = 0; i < COUNT_OF(own_attributes); i++)
         if (str_equal_c(as_str(name), own_attributes[i]))
             return generic_get_attr(vm, self, name);
-    return c_stack_check(vm) ? get_attr(vm, as_alias(self)->origin, name) : VALUE_ERROR;
+    return follow_link(vm) ? get_attr(vm, as_alias(self)->origin, name) : VALUE_ERROR;
 }
 
 static Value alias_dir(Vm *vm, Value self, Args args)

@@ -3,6 +3,11 @@
 #include "objects/class/internal.h"
 #include "runtime/frame.h"
 
+/* Searching an MRO is free of charge, so its length must be bounded. */
+enum {
+    MRO_LENGTH_MAX = 4096
+};
+
 List *subclasses_of(Vm *vm, const Type *type)
 {
     /* Any allocation may collect some of them, so the room is made first. */
@@ -239,6 +244,10 @@ bool class_compute_mro(Vm *vm, Type *type)
         return false;
     if (type->mro != before) /* mro() has assigned __bases__, and that result is newer. */
         return true;
+    if (mro->length > MRO_LENGTH_MAX) {
+        vm_unsupported(vm, "a class with more than %d ancestors", MRO_LENGTH_MAX);
+        return false;
+    }
     if (mro->length == 0)
         return RAISE_FALSE(vm, EXC_TYPE_ERROR, "type MRO must not be empty");
     for (int64_t i = 0; i < mro->length; i++) {
@@ -253,25 +262,28 @@ bool class_compute_mro(Vm *vm, Type *type)
     return true;
 }
 
-static void leave_bases(Type *type, const Tuple *bases)
+static bool leave_bases(Vm *vm, Type *type, const Tuple *bases)
 {
     for (int64_t i = 0; i < bases->length; i++) {
         List *siblings = as_type(bases->items[i])->subclasses;
+        if (!meter_charge(vm, cost_of_moving(siblings ? siblings->length : 0)))
+            return false;
         int64_t kept = 0;
         for (int64_t j = 0; siblings && j < siblings->length; j++)
             if (siblings->items[j] != from_object(type))
                 siblings->items[kept++] = siblings->items[j];
-        if (siblings)
-            siblings->length = kept;
+        while (siblings && siblings->length > kept)
+            siblings->items[--siblings->length] = VALUE_NULL;
     }
+    return true;
 }
 
 bool class_join_bases(Vm *vm, Type *type)
 {
     /* `private_data` holds the bases that list it now. A built-in base never changes, so it lists
      * none. */
-    if (type->private_data != VALUE_NULL)
-        leave_bases(type, as_tuple(type->private_data));
+    if (type->private_data != VALUE_NULL && !leave_bases(vm, type, as_tuple(type->private_data)))
+        return false;
     type->private_data = from_object(type->bases);
     for (int64_t i = 0; i < type->bases->length; i++) {
         Type *base = as_type(type->bases->items[i]);

@@ -34,6 +34,12 @@ static inline bool is_exactly_def(const Vm *vm, Value value, const TypeDef *def)
     return type->def == def && !is_class(type);
 }
 
+/* For following one link of a chain of wrappers, which a program can make as long as it likes. */
+MUST_USE static inline bool follow_link(Vm *vm)
+{
+    return meter_charge(vm, COST_ITEM) && c_stack_check(vm);
+}
+
 static inline Value or_none(Value value)
 {
     return value == VALUE_NULL ? VALUE_NONE : value;

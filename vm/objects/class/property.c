@@ -13,6 +13,8 @@ static Property *as_property(Value value)
 
 int is_abstract_method(Vm *vm, Value value)
 {
+    if (!follow_link(vm))
+        return -1;
     Value flag = value == VALUE_NULL ? value : find_attr(vm, value, NAME(vm, __isabstractmethod__));
     if (flag == VALUE_NULL || flag == VALUE_ERROR)
         return flag == VALUE_NULL ? 0 : -1;

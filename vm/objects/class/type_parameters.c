@@ -1,7 +1,6 @@
 /* The type variables inside list[T] and T | None, and how such annotations are shown. */
 #include "objects/class/internal.h"
 
-/* A library class may stand among the arguments, so this goes by what each offers. */
 static bool add_parameter(Vm *vm, List *parameters, Value parameter)
 {
     if (!meter_charge(vm, COST_ITEM + cost_of_moving(parameters->length)))

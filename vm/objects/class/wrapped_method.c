@@ -62,7 +62,7 @@ static Value wrapped_repr(Vm *vm, Value self)
 static Value classmethod_get(Vm *vm, Value self, Value instance, Value owner)
 {
     Value callable = callable_of(vm, self);
-    if (callable == VALUE_ERROR || !c_stack_check(vm))
+    if (callable == VALUE_ERROR || (!is_exact(callable, TYPE_FUNCTION) && !follow_link(vm)))
         return VALUE_ERROR;
     const Slots *slots = &type_of(vm, callable)->slots;
     return slots->descriptor_get ? slots->descriptor_get(vm, callable, owner, owner)
@@ -82,8 +82,6 @@ static Value staticmethod_call(Vm *vm, Value self, Args args)
 
 static Value wrapped_is_abstract(Vm *vm, Value self)
 {
-    if (!c_stack_check(vm))
-        return VALUE_ERROR;
     return bool_or_error(is_abstract_method(vm, as_wrapped(self)->callable));
 }
 

@@ -24,7 +24,7 @@ static Value cell_compare(Vm *vm, CompareOp op, Value self, Value other)
         return VALUE_NOT_IMPLEMENTED;
     Value a = as_cell(self)->value, b = as_cell(other)->value;
     if (a != VALUE_NULL && b != VALUE_NULL)
-        return value_compare(vm, op, a, b);
+        return meter_charge(vm, COST_ITEM) ? value_compare(vm, op, a, b) : VALUE_ERROR;
     return from_bool(order_satisfies(op, (b == VALUE_NULL) - (a == VALUE_NULL)));
 }
 

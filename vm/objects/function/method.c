@@ -44,6 +44,8 @@ static Value method_repr(Vm *vm, Value self)
 
 static int64_t method_hash(Vm *vm, Value self)
 {
+    if (!follow_link(vm))
+        return -1;
     return bound_hash(vm, as_method(self)->self, value_hash(vm, as_method(self)->function));
 }
 
@@ -52,14 +54,14 @@ static Value method_compare(Vm *vm, CompareOp op, Value self, Value other)
     if (!is_equality(op) || !is_exact(other, TYPE_METHOD))
         return VALUE_NOT_IMPLEMENTED;
     const Method *a = as_method(self), *b = as_method(other);
-    int equal = value_equal(vm, a->function, b->function);
+    int equal = follow_link(vm) ? value_equal(vm, a->function, b->function) : -1;
     return equality_result(op, equal > 0 ? a->self == b->self : equal);
 }
 
 /* What the type lacks is the function's. */
 static Value method_get_attr(Vm *vm, Value self, Value name)
 {
-    Value own = c_stack_check(vm) ? generic_find_attr(vm, self, name) : VALUE_ERROR;
+    Value own = follow_link(vm) ? generic_find_attr(vm, self, name) : VALUE_ERROR;
     return own != VALUE_NULL ? own : get_attr(vm, as_method(self)->function, name);
 }
 
