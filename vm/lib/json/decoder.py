@@ -51,6 +51,7 @@ class JSONDecoder:
         self.parse_constant = parse_constant or _CONSTANTS.__getitem__
         self.strict = strict
         self.object_pairs_hook = object_pairs_hook
+        self.memo: dict = {}
         parsers = self.parse_float, self.parse_int, self.parse_constant
         settings = strict, object_hook, object_pairs_hook, *parsers
         self.scan_once = lambda string, idx: _json.scan(*settings, string, idx)

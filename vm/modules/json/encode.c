@@ -218,8 +218,16 @@ Value json_encode(Vm *vm, Value self, Args args)
         (writer.key_separator = get_attr_c(vm, encoder, "key_separator")) == VALUE_ERROR ||
         (writer.item_separator = get_attr_c(vm, encoder, "item_separator")) == VALUE_ERROR)
         return VALUE_ERROR;
-    if (!is_str(writer.key_separator) || !is_str(writer.item_separator) ||
-        (writer.indent != VALUE_NONE && !is_str(writer.indent)))
-        return vm_unsupported(vm, "JSON separators that are not str");
+    if (!is_str(args.items[0]) &&
+        !(is_str(writer.key_separator) && is_str(writer.item_separator))) {
+        if (writer.indent != VALUE_NONE)
+            return vm_unsupported(vm, "JSON separators that are not str");
+        bool key_is_fine = is_str(writer.key_separator);
+        return raise_bad_argument(vm, "make_encoder", key_is_fine ? "argument 6" : "argument 5",
+                                  "str",
+                                  key_is_fine ? writer.item_separator : writer.key_separator);
+    }
+    if (writer.indent != VALUE_NONE && !is_str(writer.indent))
+        return vm_unsupported(vm, "a JSON indent that is neither a str nor an int");
     return write_value(&writer, args.items[0]) ? text_finish(&writer.text) : VALUE_ERROR;
 }

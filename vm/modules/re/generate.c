@@ -57,12 +57,23 @@ static void generate_guard(Generator *generator, const Node *body, Guard guard, 
     land(generator, entry);
 }
 
-static bool contains(const Node *node, NodeKind kind)
+static bool is_capture(const Node *node)
+{
+    return node->kind == NODE_GROUP;
+}
+
+static bool is_choice(const Node *node)
+{
+    return node->kind == NODE_ALTERNATION || node->kind == NODE_GUARD ||
+           (node->kind == NODE_REPEAT && node->detail.min != node->detail.max);
+}
+
+static bool contains(const Node *node, bool (*wanted)(const Node *node))
 {
     const Node *child = node->child;
-    while (child && !contains(child, kind))
+    while (child && !contains(child, wanted))
         child = child->sibling;
-    return node->kind == kind || child;
+    return child || wanted(node);
 }
 
 static void generate_repeat(Generator *generator, const Node *node)
@@ -80,9 +91,7 @@ static void generate_repeat(Generator *generator, const Node *node)
         emit(generator, repeat);
     } else if (repeat.mode == POSSESSIVE) {
         /* CPython 3.11 does not restore the captures when it backtracks within such a turn. */
-        if (contains(body, NODE_GROUP) &&
-            (contains(body, NODE_ALTERNATION) || contains(body, NODE_REPEAT) ||
-             contains(body, NODE_GUARD)))
+        if (contains(body, is_capture) && contains(body, is_choice))
             parser_give_up(generator->parser, "captures and choices under a possessive repeat");
         /* Nothing is given back: neither a turn, nor anything within one. */
         Node turn = { node->child, .kind = NODE_GUARD, .detail.mode = GUARD_ATOMIC };

@@ -304,8 +304,7 @@ static Value method_reduce(Vm *vm, Value self, Args args)
 
 static Value method_alloc(Vm *vm, Value self, Args args)
 {
-    int64_t capacity = as_bytearray(self)->capacity;
-    return from_small_int(capacity + (capacity > 0));
+    return vm_unsupported(vm, "the size of CPython's allocation for a bytearray");
 }
 
 static Value method_sizeof(Vm *vm, Value self, Args args)

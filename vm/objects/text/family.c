@@ -200,7 +200,7 @@ Value text_repeat(Vm *vm, Value self, int64_t count)
 
 Value text_getnewargs(Vm *vm, Value self, Args args)
 {
-    return TUPLE_OF(vm, like_unchanged(vm, self));
+    return TUPLE_OF(vm, like_from_span(vm, self, span_of(self)));
 }
 
 static Value iterator_next(Vm *vm, Value self)

@@ -59,6 +59,7 @@ show(json.dump, loop, io.StringIO())
 show(json.loads, "[1,\n 2,]")
 show(json.loads, '{"a": 1.5, "b": [2]}'.encode("utf-16"), parse_float=str, object_hook=sorted)
 show(json.loads, None)
+show(json.dumps, [1], separators=(b",", ":"))
 show(json.JSONDecoder().raw_decode, "12 rest")
 try:
     json.loads("[" * 5000)

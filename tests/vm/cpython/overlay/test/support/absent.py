@@ -7,13 +7,12 @@ unsupported, as the import would have.
 import sys
 
 MODULES = """
-    _string _testcapi ast asyncio codecs decimal locale platform pydoc subprocess tempfile
-    threading weakref
+    _multiprocessing _string _testcapi ast asyncio decimal locale multiprocessing platform pydoc
+    subprocess tempfile threading weakref
 """.split()
 
 PRIVATE_NAMES = {
     "contextlib": ["_GeneratorContextManager"],
-    "re": ["Scanner"],
 }
 
 
