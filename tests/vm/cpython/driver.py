@@ -82,7 +82,7 @@ def flatten(suite):
 def main(path, starts, left_out, first, match):
     absent.install()
     module = load(path, [int(n) for n in starts.split()], {int(n) for n in left_out.split()})
-    if module.__name__.endswith("test_enum"):
+    if module.__name__ == "test.test_enum":
         del module.load_tests  # It adds only the examples in CPython's own docstrings.
     for index, test in enumerate(flatten(unittest.TestLoader().loadTestsFromModule(module))):
         name = test.id().removeprefix(module.__name__ + ".").replace(" ", "_")

@@ -116,6 +116,10 @@ def check_free_after_iterating(test, iterate, cls, args=()):
     absent.lacks("__del__")
 
 
+def calcobjsize(layout):
+    absent.lacks("the sizes of CPython's objects")
+
+
 def check_sizeof(test, value, size):
     absent.lacks("the sizes of CPython's objects")
 
