@@ -128,6 +128,11 @@ char *json_print(const json_t *value, size_t *size)
     return text;
 }
 
+char *json_print_exactly(const json_t *value)
+{
+    return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+}
+
 static const char *type_name(json_type type)
 {
     static const char *const names[] = {

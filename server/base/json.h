@@ -28,6 +28,9 @@ bool json_digest(const json_t *value, char out[SHA256_HEX_SIZE]);
 /* Compact text, which the caller frees; NULL when memory ran out. */
 char *json_print(const json_t *value, size_t *size);
 
+/* The same, with every digit of each number: for a request that is stored and parsed again. */
+char *json_print_exactly(const json_t *value);
+
 /* "a string", "an array" and so on. */
 const char *json_kind(const json_t *value);
 

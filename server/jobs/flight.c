@@ -55,7 +55,7 @@ void flight_start(Flight *flight, void (*done)(void *flight))
     if (!flight->kind)
         refuse(&problem, 500, "the daemon that took this job does not know its kind");
     else if ((request = load_request(flight, &problem)))
-        flight->work = job_prepare(flight->kind, &caller, request, &problem);
+        flight->work = work_prepare(flight->kind->work, &caller, request, &problem);
     json_decref(request);
     if (flight->work && work_start(flight->work, done, flight, &problem))
         flight->stage = FLIGHT_WORKING;

@@ -17,9 +17,6 @@ struct Jobs {
 
 const JobKind *jobs_find_kind(const Jobs *jobs, const char *name);
 
-/* Expands a stored request and prepares its work. */
-Work *job_prepare(const JobKind *kind, const Caller *caller, json_t *request, Problem *problem);
-
 /* News of a job. It goes to other daemons as its letter followed by the job's id. */
 typedef enum {
     NEWS_QUEUED = 'q',

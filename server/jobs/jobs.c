@@ -127,14 +127,6 @@ const JobKind *jobs_find_kind(const Jobs *jobs, const char *name)
     return NULL;
 }
 
-Work *job_prepare(const JobKind *kind, const Caller *caller, json_t *request, Problem *problem)
-{
-    json_t *whole = kind->expand ? kind->expand(caller, request, problem) : json_incref(request);
-    Work *work = whole ? work_prepare(kind->work, caller, whole, problem) : NULL;
-    json_decref(whole);
-    return work;
-}
-
 void news_send(Db *db, News news, const char *id)
 {
     char message[UUID_SIZE + 1];

@@ -52,11 +52,7 @@ json_t *job_record_json(const JobRecord *record);
 
 /* A kind of work that can be a job: one row of job_kinds in api/routes.c. */
 typedef struct {
-    const WorkKind *work;
-
-    /* Optional: makes the request that `work` takes from the one that is stored, as a new
-     * reference. Called when the job is submitted, and each time that it starts. */
-    json_t *(*expand)(const Caller *caller, json_t *request, Problem *problem);
+    const WorkKind *work; /* prepared when a job is submitted and each time it starts; may block */
 
     /* Optional: another protocol's callback, in place of a signed POST of job_record_json(). The
      * record has its request and result. Such a callback is signed only if there is a secret. */

@@ -24,7 +24,7 @@ bool jobs_check(const Caller *caller, const NewJob *job, Problem *problem)
         return refuse(problem, 400, "%s cannot be a job", job->kind->name);
     if (job->callback_url && !check_callback(caller, kind, job->callback_url, problem))
         return false;
-    Work *work = job_prepare(kind, caller, job->request, problem);
+    Work *work = work_prepare(kind->work, caller, job->request, problem);
     bool valid = work;
     work_destroy(work);
     return valid;
@@ -78,8 +78,8 @@ static bool has_room(Db *db, Tenant *tenant, size_t count, Problem *problem)
 
 static void insert_job(Db *db, const Tenant *tenant, const NewJob *job, bool submit_only)
 {
-    size_t size;
-    char *request = json_print(job->request, &size);
+    char *request = json_print_exactly(job->request);
+    size_t size = request ? strlen(request) : 0;
     if (!request)
         db_fail(db, "out of memory");
     int64_t seq =
