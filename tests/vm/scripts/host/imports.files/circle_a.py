@@ -1,0 +1,3 @@
+import circle_b
+
+A = 1

@@ -1,0 +1,2 @@
+print("helper runs")
+public = _private = 1

@@ -1,0 +1,9 @@
+# unsupported: abandoned generator
+def numbers():
+    try:
+        yield 1
+    finally:
+        print("closed")
+
+
+next(numbers())

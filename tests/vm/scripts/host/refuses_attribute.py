@@ -1,0 +1,4 @@
+# unsupported: os.fork
+import os
+
+hasattr(os, "fork")

@@ -1,0 +1,4 @@
+# unsupported: library's own code
+import os
+
+os.makedirs("main.py/x")

@@ -1,0 +1,5 @@
+# unsupported: the name 'fork'
+from os import *
+
+print(sep)
+fork

@@ -1,0 +1,2 @@
+# unsupported: outside the run
+open("../main.py")

@@ -1,0 +1,5 @@
+# unsupported: overtake
+import sys
+
+print("a")
+sys.stdout.buffer.write(b"b")

@@ -1,0 +1,2 @@
+# unsupported: the module '_cloche'
+import _cloche

@@ -1,0 +1,5 @@
+import os
+import random
+import time
+
+print([hasattr(module, "OWN") for module in (random, os, time)])
