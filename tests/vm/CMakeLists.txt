@@ -9,6 +9,20 @@ foreach(topic ${topics})
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 
+add_subdirectory(bytecode)
+
+add_test(NAME vm.names
+    COMMAND ${runner} "${CMAKE_CURRENT_SOURCE_DIR}/check_names.py" $<TARGET_FILE:cloche-python>)
+
+cloche_unit_test(vm.embedding SOURCES embedding/test_embedding.c LIBRARIES cloche_vm)
+
+add_executable(embed "${PROJECT_SOURCE_DIR}/examples/embedding/embed.c")
+target_link_libraries(embed PRIVATE cloche_vm)
+set_target_properties(embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+add_test(NAME vm.example COMMAND embed "print(6 * 7)\nwhile True: pass")
+set_tests_properties(vm.example PROPERTIES TIMEOUT 60
+    PASS_REGULAR_EXPRESSION "^42\nout of steps at line 2\n$")
+
 # The slow builds have the scripts: CPython's tests would take them too long.
 if(NOT CLOCHE_SANITIZE AND NOT CLOCHE_VM_CHECKED)
     add_test(NAME vm.cpython_suite

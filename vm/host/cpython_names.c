@@ -143,10 +143,7 @@ Value vm_raise_no_attribute(Vm *vm, Value object, Value name)
     if (!missing_attribute_check(vm, object, name))
         return VALUE_ERROR;
     vm_raise_with(vm, EXC_ATTRIBUTE_ERROR, describe_no_attribute(vm, object, name));
-    if (error_matches(vm, EXC_ATTRIBUTE_ERROR)) {
-        as_exception(vm->raised)->fields[ATTRIBUTE_ERROR_NAME] = name;
-        as_exception(vm->raised)->fields[ATTRIBUTE_ERROR_OBJECT] = object;
-    }
+    attribute_error_locate(vm, object, name);
     return VALUE_ERROR;
 }
 
@@ -164,8 +161,10 @@ Value cpython_export(Vm *vm, Value module, Value name, Value namespace)
     state->facts->tolerates_missing = false;
     if (value != VALUE_NULL)
         return value;
-    if (!is_dict(namespace) || dict_find_name(as_dict(namespace), name) ||
-        dict_find_name(vm->builtins, name))
+    /* Any use of the built-in `copyright`, which sys's would hide, is unsupported too. */
+    bool hides_builtin =
+        dict_find_name(vm->builtins, name) && !str_equal_c(as_str(name), "copyright");
+    if (!is_dict(namespace) || dict_find_name(as_dict(namespace), name) || hides_builtin)
         return refuse_export(vm, name);
     if (!state->unbound_names && !(state->unbound_names = dict_new(vm)))
         return VALUE_ERROR;

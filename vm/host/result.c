@@ -34,9 +34,18 @@ static bool is_main_file(const Vm *vm, Value filename)
            str_equal(as_str(filename), as_str(main_filename));
 }
 
-static ClocheFrame describe_frame(Vm *vm, StopFrame place)
+/* A stop may come at an instruction with no line, such as the jump at the foot of a loop. */
+static CodePosition position_near(StopFrame place)
 {
     CodePosition position = code_position(place.code, place.instruction);
+    while (position.line == 0 && place.instruction > 0)
+        position = code_position(place.code, --place.instruction);
+    return position.line ? position : (CodePosition){ place.code->first_line, 0, -1, -1 };
+}
+
+static ClocheFrame describe_frame(Vm *vm, StopFrame place)
+{
+    CodePosition position = position_near(place);
     Value line = program_line(vm, place.code->filename, position.line);
     ClocheFrame frame = { text_of(vm, place.code->filename),
                           text_of(vm, place.code->name),

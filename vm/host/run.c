@@ -158,9 +158,12 @@ void run_program(Vm *vm, const ClocheProgram *program, Ending *ending)
     meter_resume(vm, pause);
     if (!ready)
         return;
-    bool raised = vm_run_code(vm, code, globals, from_object(globals), NULL) == VALUE_ERROR &&
-                  !vm_stopped(vm);
-    bool called_exit = raised && error_matches(vm, EXC_SYSTEM_EXIT);
+    bool raised = vm_run_code(vm, code, globals, from_object(globals), NULL) == VALUE_ERROR;
+    bool called_exit = error_matches(vm, EXC_SYSTEM_EXIT);
+    Value exception = error_take(vm);
+    if (vm_stopped(vm) || !stdio_flush_quietly(vm))
+        return;
+    vm->raised = exception;
     if (raised)
         end_by_exception(vm, CLOCHE_EXCEPTION, ending);
     if (!called_exit && !vm_stopped(vm) && vm->host_state->exit_handlers->length > 0)

@@ -4,9 +4,10 @@
 
 struct FrameObject {
     Object head;
-    Value generator; /* that holds the frame, if one does */
-    Dict *locals;    /* what locals() gave in a function */
-    Frame *frame;    /* `storage`, once the call has ended */
+    Value generator;     /* that holds the frame, if one does */
+    Dict *locals;        /* what locals() gave in a function */
+    Frame *frame;        /* `storage`, once the call has ended */
+    uint32_t last_raise; /* the instruction of its latest entry in a traceback */
     Value storage[];
 };
 
@@ -105,6 +106,7 @@ void frame_add_traceback(Vm *vm, Frame *frame)
     entry->next = exception->traceback;
     entry->frame = object;
     entry->instruction = frame_instruction(frame);
+    object->last_raise = entry->instruction;
     exception->traceback = entry;
 }
 
@@ -167,6 +169,9 @@ static Value get_line(Vm *vm, Value self)
 {
     const Frame *frame = frame_of(self);
     int32_t line = code_position(frame_code(frame), frame_instruction(frame)).line;
+    /* The clean-up that sends an exception on has no line: the frame is where that was raised. */
+    if (line == 0)
+        line = code_position(frame_code(frame), ((FrameObject *)as_object(self))->last_raise).line;
     return from_small_int(line ? line : frame_code(frame)->first_line);
 }
 

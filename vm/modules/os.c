@@ -13,6 +13,14 @@ typedef struct Status {
     Value mode, size;
 } Status;
 
+#if defined(__x86_64__)
+#define MACHINE "x86_64"
+#elif defined(__aarch64__)
+#define MACHINE "aarch64"
+#else
+#define MACHINE ""
+#endif
+
 enum {
     FOLDER_SIZE = 4096
 };
@@ -282,8 +290,9 @@ static const MethodDef functions[] = {
 
 static bool populate(Vm *vm, Value module)
 {
-    return ADD_FLAG(O_APPEND) && ADD_FLAG(O_CREAT) && ADD_FLAG(O_EXCL) && ADD_FLAG(O_RDONLY) &&
-           ADD_FLAG(O_RDWR) && ADD_FLAG(O_TRUNC) && ADD_FLAG(O_WRONLY);
+    return module_add(vm, module, "MACHINE", str_from_c(vm, MACHINE)) && ADD_FLAG(O_APPEND) &&
+           ADD_FLAG(O_CREAT) && ADD_FLAG(O_EXCL) && ADD_FLAG(O_RDONLY) && ADD_FLAG(O_RDWR) &&
+           ADD_FLAG(O_TRUNC) && ADD_FLAG(O_WRONLY);
 }
 
 const ModuleDef os_module = { "_os", functions, .populate = populate };

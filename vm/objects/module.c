@@ -1,6 +1,7 @@
 /* The type `module`. */
 #include "host/cpython_names.h"
 #include "host/library.h"
+#include "host/library.h"
 #include "objects/class/internal.h"
 #include "objects/lookup_slots.h"
 
@@ -78,6 +79,15 @@ static Value module_repr(Vm *vm, Value self)
     return str_format(vm, module->def ? "<module %R (built-in)>" : "<module %R>", name);
 }
 
+/* A library module's hook loads a name that preloading may already have stored. */
+static Value call_for_free(Vm *vm, Value hook, Value name)
+{
+    MeterPause pause = meter_pause(vm);
+    Value value = vm_call(vm, hook, ARGS(name));
+    meter_resume(vm, pause);
+    return value;
+}
+
 Value module_get_attr(Vm *vm, Value self, Value name)
 {
     Value value = generic_find_attr(vm, self, name);
@@ -86,7 +96,7 @@ Value module_get_attr(Vm *vm, Value self, Value name)
     Value hook = dict_get_name(as_module(self)->dict, NAME(vm, __getattr__));
     if (hook == VALUE_NULL)
         return vm_raise_no_attribute(vm, self, name);
-    value = vm_call(vm, hook, ARGS(name));
+    value = library_owns(vm, self) ? call_for_free(vm, hook, name) : vm_call(vm, hook, ARGS(name));
     if (value != VALUE_ERROR || !error_matches(vm, EXC_ATTRIBUTE_ERROR))
         return value;
     Value error = error_take(vm);

@@ -51,24 +51,12 @@ bool generic_set_attr(Vm *vm, Value object, Value name, Value value)
     return false;
 }
 
-/* An AttributeError that a hook or descriptor raised learns what was being read. */
-static Value note_failed_read(Vm *vm, Value object, Value name)
-{
-    if (!error_matches(vm, EXC_ATTRIBUTE_ERROR))
-        return VALUE_ERROR;
-    Value *fields = as_exception(vm->raised)->fields;
-    if (fields[ATTRIBUTE_ERROR_NAME] == VALUE_NULL &&
-        fields[ATTRIBUTE_ERROR_OBJECT] == VALUE_NULL) {
-        fields[ATTRIBUTE_ERROR_NAME] = name;
-        fields[ATTRIBUTE_ERROR_OBJECT] = object;
-    }
-    return VALUE_ERROR;
-}
-
 Value get_attr(Vm *vm, Value object, Value name)
 {
     Value value = type_of(vm, object)->slots.get_attr(vm, object, name);
-    return LIKELY(value != VALUE_ERROR) ? value : note_failed_read(vm, object, name);
+    if (UNLIKELY(value == VALUE_ERROR))
+        attribute_error_locate(vm, object, name);
+    return value;
 }
 
 Value get_attr_c(Vm *vm, Value object, const char *name)

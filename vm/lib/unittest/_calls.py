@@ -110,7 +110,7 @@ class _Call(tuple):
 
     def __repr__(self) -> str:
         if self._mock_path is not None:
-            return joined("call", self._mock_path)
+            return self._mock_path if self._mock_path[:1].isidentifier() else "call" + self._mock_path
         return signature(joined("call", self[0] if len(self) == 3 else ""), *self[-2:])
 
 

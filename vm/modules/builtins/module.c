@@ -46,7 +46,10 @@ static Value builtin_hex(Vm *vm, Value self, Args args)
 
 static Value builtin_breakpoint(Vm *vm, Value self, Args args)
 {
-    return vm_unsupported(vm, "breakpoint()");
+    Value hook = dict_get_c(vm, vm->sys, "breakpointhook");
+    if (hook == VALUE_NULL)
+        return vm_raise(vm, EXC_RUNTIME_ERROR, "lost sys.breakpointhook");
+    return hook == VALUE_ERROR ? hook : vm_call(vm, hook, args);
 }
 
 static Value builtin_callable(Vm *vm, Value self, Args args)
@@ -348,24 +351,15 @@ static const TypeDef *const types[] = {
     &zip_type,
 };
 
-enum {
-    BELOW_ALL_OTHERS = 5
-};
-
-static int depth_of(const TypeDef *def)
-{
-    return def->second_base ? BELOW_ALL_OTHERS : def->base ? 1 + depth_of(def->base) : 0;
-}
-
-/* Level by level, with ExceptionGroup last. */
 static bool add_exceptions(Vm *vm, Value module)
 {
-    for (int depth = 0, added = 0; added < (int)COUNT_OF(exception_types); depth++) {
+    List *order = NULL;
+    if (!cpython_exports(vm, module, &order))
+        return false;
+    for (int64_t at = 0; at < order->length; at++) {
         for (size_t i = 0; i < COUNT_OF(exception_types); i++) {
-            if (depth_of(&exception_types[i]) != depth)
-                continue;
-            added++;
-            if (!module_add(vm, module, exception_types[i].name,
+            if (str_equal_c(as_str(order->items[at]), exception_types[i].name) &&
+                !module_add(vm, module, exception_types[i].name,
                             from_object(vm->types[EXC_BASE_EXCEPTION + i])))
                 return false;
         }

@@ -197,6 +197,9 @@ static Value binary_truncate(Vm *vm, Value self, Args args)
 
 static Value binary_flush(Vm *vm, Value self, Args args)
 {
+    const BinaryStream *stream = as_binary(self);
+    if (!(stream->raw && stream->is_writable) && innermost(as_binary(self))->is_closed)
+        return vm_raise(vm, EXC_VALUE_ERROR, "I/O operation on closed file.");
     Channel *channel = usable(vm, self, ACCESS_ANY, "flush of closed file");
     if (channel)
         channel_flush(channel, buffer_layer(as_binary(self)), NULL);
@@ -229,8 +232,7 @@ static Value binary_writable(Vm *vm, Value self, Args args)
 
 static Value binary_seekable(Vm *vm, Value self, Args args)
 {
-    Channel *channel = usable(vm, self, ACCESS_ANY, NULL);
-    return channel ? from_bool(!channel->output) : VALUE_ERROR;
+    return usable(vm, self, ACCESS_ANY, NULL) ? VALUE_TRUE : VALUE_ERROR;
 }
 
 static Value binary_isatty(Vm *vm, Value self, Args args)

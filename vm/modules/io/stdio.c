@@ -141,6 +141,17 @@ static bool flush_quietly(Vm *vm, Value file)
     return stream || flush(vm, file) || error_catch(vm, EXC_BASE_EXCEPTION);
 }
 
+bool stdio_flush_quietly(Vm *vm)
+{
+    const Value names[] = { NAME(vm, stderr), NAME(vm, stdout) };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Value file = dict_get_name(vm->sys, names[i]);
+        if (is_given(file) && !flush_quietly(vm, file))
+            return false;
+    }
+    return true;
+}
+
 /* VALUE_NULL at the end of the file. */
 static Value read_line_from_object(Vm *vm, Value file)
 {

@@ -6,6 +6,8 @@
 MUST_USE bool stdio_start(Vm *vm, Value sys);
 /* What CPython does at exit, which matters when the program has put its own objects there. */
 MUST_USE bool stdio_flush(Vm *vm);
+/* What it does before that, when the main code ends. It ignores exceptions. */
+MUST_USE bool stdio_flush_quietly(Vm *vm);
 /* Writes a str to sys.stderr, if there is one. VALUE_ERROR just fails. */
 MUST_USE bool stderr_write(Vm *vm, Value text);
 

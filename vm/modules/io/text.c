@@ -124,20 +124,31 @@ static bool is_continuation(uint8_t byte)
     return (byte & 0xc0) == 0x80;
 }
 
+/* Where the bytes up to `to` stop being whole characters of UTF-8. */
+static int64_t end_of_whole_characters(const uint8_t *data, int64_t from, int64_t to)
+{
+    for (int64_t lead = to - 1; lead >= from && lead >= to - 3; lead--) {
+        if (!is_continuation(data[lead])) {
+            int size = 1 + (data[lead] >= 0xc2) + (data[lead] >= 0xe0) + (data[lead] >= 0xf0);
+            return data[lead] <= 0xf4 && lead + size > to ? lead : to;
+        }
+    }
+    return to;
+}
+
 /* CPython decodes a chunk at a time, so a bad byte fails the first read that touches its chunk.
  * This decodes the same chunks up to `end`, only for their errors. */
 static bool check_ahead(Vm *vm, TextStream *stream, Channel *channel, int64_t end)
 {
-    while (stream->checked_to < end) {
+    while (stream->checked_from < end) {
         int64_t from = stream->checked_from, to = stream->checked_to + IO_BUFFER_SIZE;
-        if (!channel_fill(vm, channel, to + 1 - channel->position))
+        if (!channel_fill(vm, channel, to - channel->position))
             return false;
         const uint8_t *data = channel->file->data;
+        bool is_last = stream->checked_to >= channel->file->size;
         stream->checked_to = to = to < channel->file->size ? to : channel->file->size;
-        for (int back = 0; back < 3 && stream->is_utf8 && to < channel->file->size && to > from &&
-                           is_continuation(data[to]);
-             back++)
-            to--;
+        if (stream->is_utf8 && !is_last)
+            to = end_of_whole_characters(data, from, to);
         stream->checked_from = to;
         if (to > from && !is_ascii(data + from, to - from) &&
             str_decode(vm, data + from, (size_t)(to - from), stream->codec, NULL) == VALUE_ERROR)
@@ -275,7 +286,7 @@ static Channel *seekable_channel(Vm *vm, const TextStream *stream)
     Channel *channel = open_channel(vm, stream);
     if (!channel || !channel->output)
         return channel;
-    raise_unsupported_operation(vm, "underlying stream is not seekable");
+    vm_unsupported(vm, "seeking in the output");
     return NULL;
 }
 
@@ -283,7 +294,7 @@ static Value text_tell(Vm *vm, Value self, Args args)
 {
     Channel *channel = seekable_channel(vm, as_text(self));
     if (channel && as_text(self)->is_iterating)
-        return vm_raise(vm, EXC_OS_ERROR, "telling position disabled by 'next()' call");
+        return vm_raise(vm, EXC_OS_ERROR, "telling position disabled by next() call");
     return channel ? int_from_i64(vm, channel->position) : VALUE_ERROR;
 }
 

@@ -172,6 +172,11 @@ static Value sys_getsizeof(Vm *vm, Value self, Args args)
     return from_small_int(size);
 }
 
+static Value sys_breakpointhook(Vm *vm, Value self, Args args)
+{
+    return vm_unsupported(vm, "the debugger");
+}
+
 static Value sys_utf8(Vm *vm, Value self, Args args)
 {
     return str_from_c(vm, "utf-8");
@@ -189,6 +194,7 @@ static Value sys_is_finalizing(Vm *vm, Value self, Args args)
 
 static const MethodDef functions[] = {
     { "_getframe", sys_getframe, 0, 1 },
+    { "breakpointhook", sys_breakpointhook, 0, ANY_COUNT, METHOD_RAW },
     { "displayhook", sys_displayhook, 1, 1 },
     { "exc_info", sys_exc_info, 0, 0 },
     { "excepthook", sys_excepthook, 3, 3 },
@@ -213,6 +219,7 @@ static bool populate(Vm *vm, Value sys)
     vm->host_state->default_excepthook = dict_get_c(vm, vm->sys, "excepthook");
     return module_add(vm, sys, "__excepthook__", vm->host_state->default_excepthook) &&
            module_add(vm, sys, "__displayhook__", dict_get_c(vm, vm->sys, "displayhook")) &&
+           module_add(vm, sys, "__breakpointhook__", dict_get_c(vm, vm->sys, "breakpointhook")) &&
            module_add(vm, sys, "modules", from_object(vm->modules)) &&
            module_add(vm, sys, "argv", object_or_error(list_new(vm, 0))) &&
            module_add(vm, sys, "path", object_or_error(list_from(vm, &vm->empty_str, 1))) &&

@@ -64,6 +64,8 @@ MUST_USE Value exception_new(Vm *vm, Type *type, Args args);
 Value raise_import_error(Vm *vm, TypeId type, Value message, Value name, Value path);
 /* vm_raise_errno for an operation on two paths. */
 Value raise_errno_between(Vm *vm, int code, Value source, Value target);
+/* If an AttributeError that names no attribute is in flight, gives it these for "Did you mean". */
+void attribute_error_locate(Vm *vm, Value object, Value name);
 /* The line of a traceback's entry, or 0. */
 int32_t traceback_line(const Traceback *entry);
 

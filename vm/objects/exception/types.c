@@ -52,6 +52,16 @@ static Value attribute_error_init(Vm *vm, Value self, Args args)
                               2);
 }
 
+void attribute_error_locate(Vm *vm, Value object, Value name)
+{
+    Value *fields =
+        error_matches(vm, EXC_ATTRIBUTE_ERROR) ? as_exception(vm->raised)->fields : NULL;
+    if (fields && !fields[ATTRIBUTE_ERROR_NAME] && !fields[ATTRIBUTE_ERROR_OBJECT]) {
+        fields[ATTRIBUTE_ERROR_NAME] = name;
+        fields[ATTRIBUTE_ERROR_OBJECT] = object;
+    }
+}
+
 static Value import_error_init(Vm *vm, Value self, Args args)
 {
     as_exception(self)->fields[IMPORT_ERROR_MESSAGE] = args.count == 1 ? args.items[0] : VALUE_NULL;

@@ -2,7 +2,7 @@ import sys
 
 print(sys.version_info, sys.version_info >= (3, 8), sys.float_info, sys.int_info, sys.hash_info)
 print(sys.maxsize, sys.argv, sys.platform, sys.implementation.name, sys.getrecursionlimit(), sys)
-print(sys.exc_info(), sys._getframe().f_code.co_name, sys.intern("a b"), sys.copyright)
+print(sys.exc_info(), sys._getframe().f_code.co_name, sys.intern("a b"))
 for action, argument in [
     (sys.setrecursionlimit, 0),
     (sys.setrecursionlimit, 1),

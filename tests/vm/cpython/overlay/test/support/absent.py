@@ -7,8 +7,8 @@ unsupported, as the import would have.
 import sys
 
 MODULES = """
-    _multiprocessing _string _testcapi ast asyncio decimal locale multiprocessing platform pydoc
-    subprocess tempfile threading weakref
+    _multiprocessing _string _testcapi ast asyncio decimal locale marshal multiprocessing pty pydoc
+    signal subprocess tempfile threading weakref
 """.split()
 
 PRIVATE_NAMES = {
