@@ -30,3 +30,14 @@ if(NOT CLOCHE_SANITIZE AND NOT CLOCHE_VM_CHECKED)
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(vm.cpython_suite PROPERTIES PROCESSORS 2 COST 100)
 endif()
+
+add_test(NAME vm.random_programs
+    COMMAND ${runner} random_programs/compare.py $<TARGET_FILE:cloche-python>
+        --count $<IF:$<BOOL:${CLOCHE_VM_CHECKED}>,100,2000>
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
+# Its limits in steps would take too long with a collection at every allocation.
+if(COMMAND cloche_unit_test AND NOT CLOCHE_VM_CHECKED)
+    cloche_unit_test(test_large_numbers SOURCES numbers/test_large_numbers.c
+        LIBRARIES cloche_vm ${GMP_LIBRARY})
+endif()

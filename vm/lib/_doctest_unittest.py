@@ -39,12 +39,15 @@ class DocTestCase(unittest.TestCase):
         runner: Any = doctest.DocTestRunner(self._checker, False, self._flags)
         runner.DIVIDER = "-" * 70
         if runner.run(test, out=report.write, clear_globs=False).failed:
-            line = "unknown line number" if test.lineno is None else test.lineno
-            raise self.failureException(
-                f"Failed doctest test for {test.name}\n"
-                f'  File "{test.filename}", line {line}, in {test.name.rpartition(".")[2]}\n\n'
-                + report.getvalue()
-            )
+            raise self.failureException(self._heading() + report.getvalue())
+
+    def _heading(self) -> str:
+        test = self._dt_test
+        line = "unknown line number" if test.lineno is None else test.lineno
+        return (
+            f"Failed doctest test for {test.name}\n"
+            f'  File "{test.filename}", line {line}, in {test.name.rpartition(".")[2]}\n\n'
+        )
 
     def id(self) -> str:
         return self._dt_test.name
@@ -63,3 +66,19 @@ class DocTestCase(unittest.TestCase):
 
     def shortDescription(self) -> str:
         return f"Doctest: {self._dt_test.name}"
+
+
+class DocFileCase(DocTestCase):
+    __module__ = "doctest"
+
+    def _heading(self) -> str:
+        test = self._dt_test
+        return f'Failed doctest test for {test.name}\n  File "{test.filename}", line 0\n\n'
+
+    def id(self) -> str:
+        return self._dt_test.name.replace(".", "_")
+
+    def __repr__(self) -> str:
+        return self._dt_test.filename
+
+    __str__ = __repr__

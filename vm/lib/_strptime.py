@@ -86,7 +86,7 @@ def match(text: Any, format: Any) -> dict[str, str]:
     if not found:
         raise ValueError(f"time data {text!r} does not match format {format!r}")
     if found.end() < len(text):
-        raise ValueError(f"unconverted data remains: {text[found.end():]}")
+        raise ValueError(f"unconverted data remains: {text[found.end() :]}")
     return found.groupdict()
 
 

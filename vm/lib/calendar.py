@@ -214,7 +214,12 @@ class TextCalendar(Calendar):
         return _spaced(lines, l)
 
     def formatyear(
-        self, theyear: int, w: int = 2, l: int = 1, c: int = 6, m: int = 3  # noqa: E741
+        self,
+        theyear: int,
+        w: int = 2,
+        l: int = 1,
+        c: int = 6,
+        m: int = 3,  # noqa: E741
     ) -> str:
         w, gap = max(2, w), max(2, c)
         width = 7 * w + 6
@@ -238,7 +243,12 @@ class TextCalendar(Calendar):
         print(self.formatmonth(theyear, themonth, w, l), end="")
 
     def pryear(
-        self, theyear: int, w: int = 0, l: int = 0, c: int = 6, m: int = 3  # noqa: E741
+        self,
+        theyear: int,
+        w: int = 0,
+        l: int = 0,
+        c: int = 6,
+        m: int = 3,  # noqa: E741
     ) -> None:
         print(self.formatyear(theyear, w, l, c, m), end="")
 

@@ -328,3 +328,22 @@ def DocTestSuite(
         module = __import__(module, fromlist=["__name__"])
     tests = (test_finder or DocTestFinder()).find(module, globs=globs, extraglobs=extraglobs)
     return unittest.TestSuite(DocTestCase(test, **options) for test in tests if test.examples)
+
+
+def DocFileSuite(*paths: str, globs: dict | None = None, **options: "Any") -> "Any":
+    import unittest
+
+    from _doctest_unittest import DocFileCase
+
+    caller = sys._getframe(1).f_globals.get("__file__", "")
+    folder = caller[: caller.rfind("/") + 1] if options.pop("module_relative", True) else ""
+    if options.keys() & {"package", "parser", "encoding"}:
+        _cloche.unsupported("doctest.DocFileSuite with these options")
+    suite = unittest.TestSuite()
+    for path in paths:
+        with open(folder + path) as file:
+            names = {"__file__": file.name} | (globs or {})
+            name = path.rpartition("/")[2]
+            test = DocTestParser().get_doctest(file.read(), names, name, file.name, 0)
+        suite.addTest(DocFileCase(test, **options))
+    return suite

@@ -14,12 +14,14 @@ from math import sin as _sin
 from math import sqrt as _sqrt
 
 import _random
-from _random import entropy as _urandom
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 del TYPE_CHECKING
+
+_generator: Any = _random
+_urandom = _generator.entropy
 
 BPF = 53
 RECIP_BPF = 2.0**-BPF
@@ -141,7 +143,7 @@ class Random(_random.Random):
                 cls._randbelow = getattr(cls, f"_randbelow_{way}_getrandbits")
                 return
 
-    _randbelow = _random.Random._randbelow
+    _randbelow = _generator.Random._randbelow
 
     def _randbelow_with_getrandbits(self, n: int) -> int:
         bits = n.bit_length()
@@ -189,8 +191,12 @@ class Random(_random.Random):
                 f"of version {self.VERSION}"
             )
         version, words, self.gauss_next = state
-        # The older form may hold its words as signed numbers.
-        super().setstate(words if version == 3 else tuple([word % 2**32 for word in words]))
+        if version == 2:  # which may hold its words as signed numbers
+            try:
+                words = tuple([word % 2**32 for word in words])
+            except ValueError as error:
+                raise TypeError from error
+        super().setstate(words)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.getstate()
@@ -377,7 +383,7 @@ class SystemRandom(Random):
 
 
 # The module may be loaded before the run, and its seed, are known.
-_inst = Random.__new__(Random)
+_inst: Any = Random.__new__(Random)
 _inst._defer_seed()
 _inst.gauss_next = None
 

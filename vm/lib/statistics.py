@@ -65,7 +65,7 @@ class _Totals:
         self.count = self.sum = self.squares = 0
         self.scale = 1
         self.non_finite: Any = None
-        kinds = {int: None}
+        kinds: dict[type, None] = {int: None}
         for number in data:
             self.count += 1
             kinds[type(number)] = None

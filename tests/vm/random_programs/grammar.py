@@ -6,7 +6,7 @@ repeatable: only ints and strs go into sets, and nothing shows an address.
 """
 
 # Defined once, before the programs.
-PRELUDE = '''
+PRELUDE = """
 import bisect, collections, functools, heapq, itertools, math
 
 class Exhausted(BaseException):
@@ -58,7 +58,7 @@ class Box:
     @property
     def twice(self):
         return self.x * 2
-'''
+"""
 
 VARIABLES = {
     "int": ("i", "j", "k"),
@@ -107,7 +107,7 @@ EXPRESSIONS = {
         (<int> + <int>) ; (<int> - <int>) ; (<int> * <int>) ; (<int> // <int>) ; (<int> % <int>)
         (<int> + 1) ; (<int> % 7) ; (<int> // 2) ; (<int> * <int> % <int>) ; (-<int>) ; (~<int>)
         (<int> & <int>) ; (<int> | <int>) ; (<int> ^ <int>) ; (<int> << <int> % 70)
-        (<int> >> <int> % 70) ; (<int> % 10**20) ** (<int> % 4) ; pow(<int>, <int>, <int>)
+        (<int> >> <int> % 70) ; (<int> % 10**20) ** (<int> % 4) ; pow(<int>, <int>, +<int>)
         abs(<int>) ; min(<int>, <int>) ; max(<int>, <int>, <int>) ; max(<items>, default=0)
         len(<str>) ; len(<list>) ; len(<dict>) ; len(<set>) ; sum(<items>) ; int(<float>)
         round(<float>) ; int(<str>) ; ord(<str>[<index>]) ; <list>[<index>] ; <tuple>[<index>]

@@ -1,4 +1,5 @@
 """Constructors, conversion methods, subclasses and the wording of mistakes."""
+
 import cmath
 import math
 import sys
@@ -64,7 +65,8 @@ bool(), bool([0]), round(True), format(True), format(True, "3"), True.numerator,
 bool(1, 2)
 bool(x=1)
 (5).__round__(None)
-round(25, -1), round(35, -1), round(-25, -1), round(5, 10**30), round(2.675, 2), round(0.5, -10**30)
+round(25, -1), round(35, -1), round(-25, -1), round(5, 10**30)
+round(2.675, 2), round(0.5, -10**30)
 round(1.7e308, -308)
 round(1.5, 1.0)
 1 << -1
@@ -103,7 +105,8 @@ int.from_bytes(having(bytes=b"a")), (2**70).__getnewargs__(), (6).as_integer_rat
 (1).__format__(1)
 setattr(1, "real", 2)
 setattr(1j, "real", 2)
-float(), float(" -1_0.5e1 "), float(b"inf"), float(having(index=3)), Float(2, unit="m"), float(True)
+float(), float(" -1_0.5e1 "), float(b"inf"), float(having(index=3))
+Float(2, unit="m"), float(True)
 float([])
 float(x=1)
 float(1, 2)
@@ -122,7 +125,8 @@ complex([])
 complex(1, [])
 complex(having(complex=1))
 complex(having(complex=Complex(1)))
-type(Complex(1) + 1), hash(3 + 0j), hash(1.5 - 2j), 2**53 + 1 == complex(2**53), (1j).__getnewargs__()
+type(Complex(1) + 1), hash(3 + 0j), hash(1.5 - 2j)
+2**53 + 1 == complex(2**53), (1j).__getnewargs__()
 range()
 range(1, 2, 3, 4)
 range(1.0)

@@ -1,4 +1,5 @@
 """datetime and time: subclasses, zones that change, and the wording of mistakes."""
+
 import copy
 import time as clock
 from datetime import *
@@ -110,12 +111,14 @@ timezone(timedelta(1))
 UTC.utcoffset(1)
 tzinfo().dst(None)
 noon.astimezone(Summer()), noon.astimezone(Summer()).strftime("%Z %z"), march.timetuple()
-march == march.astimezone(UTC), march <= march.astimezone(UTC), hash(march) == hash(march.replace(fold=1))
+march == march.astimezone(UTC), march <= march.astimezone(UTC)
+hash(march) == hash(march.replace(fold=1))
 noon.replace(tzinfo=Broken()).utcoffset()
 noon.replace(tzinfo=Broken()).dst()
 Day(2020, 1, 1) + timedelta(1), Day.fromordinal(5), Day(2020, 1, 1).replace(day=3)
 Instant.fromtimestamp(0, UTC), Instant.strptime("5", "%d") - timedelta(1), datetime.fromordinal(9)
-copy.deepcopy([noon, noon.date(), time(1, fold=1), timedelta(1), march, Day(1, 2, 3), clock.gmtime(0)])
+copy.deepcopy([noon, noon.date(), time(1, fold=1), timedelta(1)])
+copy.deepcopy([march, Day(1, 2, 3), clock.gmtime(0)])
 abs(datetime.now() - datetime.now(UTC).replace(tzinfo=None)).days, date.today() > date.min
 clock.gmtime(0).tm_zone, clock.localtime(0).tm_zone, clock.ctime(86400.5), clock.tzname
 clock.mktime((2020, 14, 0, 25, 0, 0, 0, 0, -1)), clock.asctime((2020, 0, 0, 0, 0, 0, 0, 0, 0))

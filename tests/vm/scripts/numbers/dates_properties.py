@@ -1,4 +1,5 @@
 """Random dates, times and durations: arithmetic, text in both directions, and calendars."""
+
 import calendar
 import time
 from datetime import date, datetime, timedelta, timezone
@@ -52,12 +53,18 @@ for _ in range(80 * SCALE):
     print(time.strftime(EVERYTHING, fields), time.asctime(fields), time.mktime(fields))
     pattern = rng.choice(FORMATS)
     text = rng.choice((a, b)).strftime(rng.choice((pattern, pattern, pattern, rng.choice(FORMATS))))
-    print(text, repr(attempt(datetime.strptime, text, pattern)), attempt(time.strptime, text, pattern))
-    print(calendar.monthrange(a.year, a.month), calendar.timegm(fields), calendar.leapdays(1, a.year))
+    print(
+        text, repr(attempt(datetime.strptime, text, pattern)), attempt(time.strptime, text, pattern)
+    )
+    print(
+        calendar.monthrange(a.year, a.month), calendar.timegm(fields), calendar.leapdays(1, a.year)
+    )
 
 for first in 0, 6:
     text = calendar.TextCalendar(first)
-    print(text.formatmonth(2024, 2, 4, 2), text.formatyear(1999, 2, 1 + first % 4, 3, 3 + first // 3))
+    print(
+        text.formatmonth(2024, 2, 4, 2), text.formatyear(1999, 2, 1 + first % 4, 3, 3 + first // 3)
+    )
     print(list(text.itermonthdays4(2023, 1 + first)), text.monthdatescalendar(2021, 12))
 print(calendar.HTMLCalendar(2).formatyearpage(2020, 5), calendar.weekheader(9))
 print(calendar.month_name[:], list(calendar.day_abbr), attempt(calendar.monthrange, 2000, 13))

@@ -1,4 +1,5 @@
 """Floats from every binade: their text, rounding and arithmetic."""
+
 import math
 import random
 import sys
@@ -43,5 +44,5 @@ for _ in range(500 * SCALE):
     print(attempt(float.fromhex, f"{digits[:3]}.{digits[3:]}p{rng.randint(-1100, 1030)}"))
     print(float(f"{rng.getrandbits(rng.randint(1, 90))}.{places}e{rng.randint(-345, 300)}"))
 
-HALFWAY = f"{5 ** 1075:01075}"
+HALFWAY = f"{5**1075:01075}"
 print(float("0." + HALFWAY), float("0." + HALFWAY + "0" * 900 + "1"), float("9007199254740993"))

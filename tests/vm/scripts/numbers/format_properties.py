@@ -1,4 +1,5 @@
 """Random format specs, valid or not, on every type of number."""
+
 import random
 import sys
 
@@ -15,7 +16,22 @@ def attempt(function, *args):
 
 
 INF, NAN = float("inf"), float("nan")
-NUMBERS = (0, 7, -42, 1234567, -(10**22), True, 955, 0.0, -0.0, 1.0, -0.004, 12345.678, 1e16, 2.5e-7)
+NUMBERS = (
+    0,
+    7,
+    -42,
+    1234567,
+    -(10**22),
+    True,
+    955,
+    0.0,
+    -0.0,
+    1.0,
+    -0.004,
+    12345.678,
+    1e16,
+    2.5e-7,
+)
 NUMBERS += (99.9999, 100000.0, INF, -INF, NAN, 1j, -0.0 + 0j, 1234.5 - 2e20j, complex(NAN, -INF))
 PIECES = (
     ("", "", "", "<", ">", "^", "=", "*^", "0=", "0<", "é>", "x="),

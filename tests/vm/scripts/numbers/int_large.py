@@ -1,4 +1,5 @@
 """Operands long enough to be split before they reach GMP."""
+
 import math
 import random
 import sys

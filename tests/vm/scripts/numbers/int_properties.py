@@ -1,4 +1,5 @@
 """Every int operator, on operands gathered around the edges of words and limbs."""
+
 import math
 import random
 import sys
@@ -29,7 +30,9 @@ for _ in range(300 * SCALE):
     print(attempt(lambda: a / b), attempt(float, a), a < b, a == b, hash(a), a ** (shift % 5))
     print(attempt(pow, a, b % 2**130, c), attempt(pow, a, -3, c), round(a, -(shift % 25)))
     print(math.gcd(a * c, b * c), math.lcm(a, b), math.isqrt(abs(a)), math.isqrt(a * a))
-    print(hex(a), oct(a), a.bit_length(), a.bit_count(), int(bin(a), 0), int(str(a), 10 + shift % 27))
+    print(
+        hex(a), oct(a), a.bit_length(), a.bit_count(), int(bin(a), 0), int(str(a), 10 + shift % 27)
+    )
     size = (a.bit_length() + rng.randrange(9)) // 8
     packed = attempt(lambda: a.to_bytes(size, "little", signed=shift % 2))
     print(packed, attempt(lambda: int.from_bytes(packed, signed=True)))

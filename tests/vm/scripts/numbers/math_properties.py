@@ -1,4 +1,5 @@
 """math and cmath, bit for bit."""
+
 import cmath
 import math
 import random
@@ -46,4 +47,6 @@ for x, y in pairs + [(operand(), operand()) for _ in range(60 * SCALE)]:
     more = [operand() for _ in range(rng.randrange(40))]
     print(attempt(math.fsum, more + [x, y]), math.hypot(*more), math.dist(more, more[::-1]))
     n, k = rng.randrange(150), rng.randrange(80)
-    print(math.comb(n, k), math.perm(n, k), math.factorial(k), attempt(math.ldexp, x, 20 * k - 8 * n))
+    print(
+        math.comb(n, k), math.perm(n, k), math.factorial(k), attempt(math.ldexp, x, 20 * k - 8 * n)
+    )

@@ -1,4 +1,5 @@
 """Random near-numbers, given to each parser."""
+
 import random
 import sys
 

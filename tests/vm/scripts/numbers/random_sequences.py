@@ -1,4 +1,5 @@
 """random gives CPython's values for a seed."""
+
 import copy
 import random
 
@@ -24,7 +25,9 @@ class Wrapping(random.Random):
 
 for seed in (0, -7, 2**32, 7**8000, 1.5, "", "text é", b"x" * 112, bytearray(b"y"), True):
     random.seed(seed)
-    print(random.random(), [random.getrandbits(bits) for bits in (0, 1, 32, 33, 62, 63, 64, 65, 200)])
+    print(
+        random.random(), [random.getrandbits(bits) for bits in (0, 1, 32, 33, 62, 63, 64, 65, 200)]
+    )
 random.seed("old", version=1)
 deck = list(range(30))
 random.shuffle(deck)
@@ -33,7 +36,9 @@ for _ in range(12):
     print(random.sample(deck, 3), random.sample(deck, 12), random.sample(range(10**9), 7))
     print(random.sample("abc", 4, counts=[3, 1, 2]), random.choice("xyz"), random.randbytes(5))
     print(random.choices(deck, k=3), random.choices("abc", [1, 0.5, 2], k=4), random.uniform(-1, 3))
-    print(random.triangular(), random.triangular(1, 9, 2), random.gauss(), random.normalvariate(1, 2))
+    print(
+        random.triangular(), random.triangular(1, 9, 2), random.gauss(), random.normalvariate(1, 2)
+    )
     print([random.gammavariate(shape, 2) for shape in (0.3, 1, 4.5)], random.betavariate(2, 0.5))
     print(random.expovariate(3), random.lognormvariate(0, 1), random.paretovariate(2))
     print(random.vonmisesvariate(1, 4), random.vonmisesvariate(1, 0), random.weibullvariate(1, 2))

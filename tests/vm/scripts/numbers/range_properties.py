@@ -1,4 +1,5 @@
 """Ranges and slices with small and huge bounds."""
+
 import random
 import sys
 
@@ -26,7 +27,9 @@ for _ in range(500 * SCALE):
     span = range(bound(), bound(), bound() or 1)
     cut = slice(*[rng.choice((None, bound())) for _ in range(3)])
     item = bound()
-    print(span, attempt(len, span), bool(span), first_items(iter(span)), first_items(reversed(span)))
+    print(
+        span, attempt(len, span), bool(span), first_items(iter(span)), first_items(reversed(span))
+    )
     print(attempt(lambda: span[cut]), attempt(lambda: span[item]), attempt(cut.indices, item))
     print(item in span, span.count(item), attempt(span.index, item), span == span[:2])
     print(attempt(lambda: "abcdefghijk"[cut]), attempt(lambda: list(range(7))[cut]))

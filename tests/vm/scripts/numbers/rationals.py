@@ -1,4 +1,5 @@
 """fractions, numbers and statistics."""
+
 import math
 import numbers
 import operator
@@ -36,11 +37,15 @@ for _ in range(300 * SCALE):
     text = "".join(rng.choices((*"0112235_./eE-+ ", "٣"), k=rng.randrange(6)))
     print(repr(text), repr(attempt(Fraction, text)))
 print(attempt(Fraction, 1.5, 2), attempt(Fraction, []), attempt(Fraction.from_float, "1"))
-print(attempt(format, Fraction(1, 2), ".2f"), Fraction(Fraction(1, 2), -3), Fraction.from_float(0.1))
+print(
+    attempt(format, Fraction(1, 2), ".2f"), Fraction(Fraction(1, 2), -3), Fraction.from_float(0.1)
+)
 
 for name in numbers.__all__:
     kind = getattr(numbers, name)
-    print(sorted(kind.__abstractmethods__), [isinstance(x, kind) for x in (1, 1.0, 1j, Fraction(1))])
+    print(
+        sorted(kind.__abstractmethods__), [isinstance(x, kind) for x in (1, 1.0, 1j, Fraction(1))]
+    )
 
 OF_DATA = """mean fmean geometric_mean harmonic_mean median median_low median_high median_grouped
     mode multimode quantiles variance pvariance stdev pstdev""".split()
@@ -61,6 +66,10 @@ for _ in range(25 * SCALE):
     print(attempt(statistics.variance, x, 2), attempt(statistics.NormalDist.from_samples, x))
     print(attempt(lambda: statistics.quantiles(x, n=5, method="inclusive")))
     curve = statistics.NormalDist(rng.uniform(-5, 5), rng.uniform(0.1, 3))
-    print([curve.inv_cdf(rng.random() ** power) for power in (1, 5, 40)], curve.cdf(1), curve.pdf(1))
-    print(curve.overlap(2 * curve + 1), curve.overlap(curve - 1), 1 - curve, curve.samples(2, seed=1))
+    print(
+        [curve.inv_cdf(rng.random() ** power) for power in (1, 5, 40)], curve.cdf(1), curve.pdf(1)
+    )
+    print(
+        curve.overlap(2 * curve + 1), curve.overlap(curve - 1), 1 - curve, curve.samples(2, seed=1)
+    )
 print(attempt(statistics.mean, ["a"]), statistics.mode("abb"), attempt(statistics.median, "ab"))

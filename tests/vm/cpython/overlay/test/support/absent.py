@@ -33,7 +33,7 @@ class Placeholder:
     def _use(self, *args, **kwargs):
         lacks(self._name)
 
-    __call__ = __iter__ = __getitem__ = __bool__ = __mro_entries__ = __setattr__ = _use
+    __call__ = __float__ = __iter__ = __getitem__ = __bool__ = __mro_entries__ = __setattr__ = _use
 
 
 def install():
