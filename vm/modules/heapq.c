@@ -56,6 +56,11 @@ SPECIALISED bool sink(Vm *vm, const List *heap, Order order, int64_t top)
 {
     int64_t at = top, length = heap->length, comparisons = 0;
     for (int64_t child; (child = 2 * at + 1) < length; at = child) {
+        /* In a large heap of tuples, waiting for memory is most of the time. */
+        if (2 * child + 4 < length && is_object(heap->items[child])) {
+            for (int i = 1; i <= 4; i++)
+                __builtin_prefetch(as_object(heap->items[2 * child + i]));
+        }
         if (child + 1 < length) {
             int left_wins = outranks(vm, heap, order, child, child + 1);
             if (left_wins < 0)

@@ -37,6 +37,18 @@ static inline bool are_short_strs(Value left, Value right)
            as_str(left)->length < SHORT_STR_LENGTH;
 }
 
+static inline bool short_str_less(const Str *left, const Str *right)
+{
+    if (UNLIKELY((str_width(left) | str_width(right)) != 1))
+        return str_compare(left, right) < 0;
+    const uint8_t *mine = left->data, *theirs = right->data;
+    for (int64_t at = 0; at < left->length && at < right->length; at++) {
+        if (mine[at] != theirs[at])
+            return mine[at] < theirs[at];
+    }
+    return left->length < right->length;
+}
+
 static inline bool are_exact_tuples(Value left, Value right)
 {
     return is_exact(left, TYPE_TUPLE) && is_exact(right, TYPE_TUPLE);
@@ -64,7 +76,7 @@ MUST_USE static inline int atom_less(Vm *vm, Value left, Value right)
     if (is_small_float(left) && is_small_float(right))
         return as_small_float(left) < as_small_float(right);
     if (are_short_strs(left, right))
-        return str_compare(as_str(left), as_str(right)) < 0;
+        return short_str_less(as_str(left), as_str(right));
     return value_compare_truth(vm, COMPARE_LT, left, right);
 }
 
@@ -76,17 +88,27 @@ MUST_USE static inline int items_equal(Vm *vm, Value left, Value right)
     return atoms_equal(vm, left, right);
 }
 
+/* The order of two rows, or 0 unless their first items are different small ints. */
+static inline int order_by_first_int(const Value *left, const Value *right)
+{
+    if (!is_small_int(*left & *right))
+        return 0;
+    return ((int64_t)*left > (int64_t)*right) - ((int64_t)*left < (int64_t)*right);
+}
+
 MUST_USE static inline int item_less(Vm *vm, Value left, Value right)
 {
-    if (!are_exact_tuples(left, right))
-        return atom_less(vm, left, right);
-    const Tuple *first = as_tuple(left), *second = as_tuple(right);
-    if (first->length > 0 && second->length > 0) {
-        Value a = first->items[0], b = second->items[0];
-        if (is_small_int(a & b) && a != b)
-            return (int64_t)a < (int64_t)b;
+    int order = 0;
+    if (are_exact_tuples(left, right)) {
+        const Tuple *first = as_tuple(left), *second = as_tuple(right);
+        if (first->length > 0 && second->length > 0)
+            order = order_by_first_int(first->items, second->items);
+        return order != 0 ? order < 0 : tuple_less(vm, first, second);
     }
-    return tuple_less(vm, first, second);
+    if (is_exact(left, TYPE_LIST) && is_exact(right, TYPE_LIST) && as_list(left)->length > 0 &&
+        as_list(right)->length > 0)
+        order = order_by_first_int(as_list(left)->items, as_list(right)->items);
+    return order != 0 ? order < 0 : atom_less(vm, left, right);
 }
 
 /* A new 2-tuple. */

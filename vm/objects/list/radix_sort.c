@@ -1,7 +1,6 @@
 #include "objects/list/sort.h"
 
 enum {
-    RADIX_COUNT_MIN = 256,
     DIGIT_BITS_MAX = 11,
     /* With runs this long on average, merging them is the quicker way. */
     LONG_RUN = 64,

@@ -14,6 +14,14 @@ static Value *keys_of(Vm *vm, const Value *items, int64_t count, Value key)
     return keys;
 }
 
+static bool sort_arrays(Vm *vm, SortArrays arrays, int64_t count)
+{
+    if (radix_sort_suits(arrays.keys, count))
+        return radix_sort(vm, arrays, count);
+    int ranked = sort_by_ranks(vm, arrays, count);
+    return ranked == 0 ? merge_sort(vm, arrays, count) : ranked > 0;
+}
+
 static bool sort_items(Vm *vm, Value *items, int64_t count, Value key, bool reverse)
 {
     SortArrays arrays = { items, NULL };
@@ -27,8 +35,7 @@ static bool sort_items(Vm *vm, Value *items, int64_t count, Value key, bool reve
         if (arrays.values)
             reverse_values(arrays.values, count);
     }
-    bool sorted = radix_sort_suits(arrays.keys, count) ? radix_sort(vm, arrays, count)
-                                                       : merge_sort(vm, arrays, count);
+    bool sorted = sort_arrays(vm, arrays, count);
     if (reverse)
         reverse_values(items, count);
     return sorted;

@@ -1,7 +1,11 @@
-/* The two stable sorts behind list.sort. Each orders `keys`, and moves `values` (which may be NULL)
+/* The stable sorts behind list.sort. Each orders `keys`, and moves `values` (which may be NULL)
  * along with them. After a failure the arrays still hold every item, in some order. */
 #pragma once
 #include "objects/sequence.h"
+
+enum {
+    RADIX_COUNT_MIN = 256
+};
 
 typedef struct SortArrays {
     Value *keys, *values;
@@ -15,6 +19,9 @@ MUST_USE bool merge_sort(Vm *vm, SortArrays arrays, int64_t count);
 /* Whether the keys are all small ints, and so many and so disordered that radix_sort is quicker. */
 bool radix_sort_suits(const Value *keys, int64_t count);
 MUST_USE bool radix_sort(Vm *vm, SortArrays arrays, int64_t count);
+/* radix_sort for some other kinds of key. 1 if it sorted, and 0 if the keys do not suit it. When
+ * there are values, the keys may be left out of order. */
+MUST_USE int sort_by_ranks(Vm *vm, SortArrays arrays, int64_t count);
 
 /* Arrays of the same kind as `model`. */
 MUST_USE static inline bool sort_arrays_new(Vm *vm, SortArrays model, int64_t count,
