@@ -54,6 +54,7 @@ class Contender:
     rates: list[float] = field(default_factory=list)
     latencies: list[float] = field(default_factory=list)
     faults: list[float] = field(default_factory=list)
+    cpu_ms: list[float] = field(default_factory=list)
 
     @property
     def body(self) -> dict[str, str]:
@@ -114,15 +115,20 @@ def children(parent: int) -> list[int]:
     return [int(pid) for pid in pids if stat_fields(pid)[1:2] == [str(parent)]]
 
 
-def page_faults(pid: int) -> int:
-    """Of a server, its children, and all that they have reaped."""
-    return sum(sum(map(int, stat_fields(each)[7:11])) for each in [pid, *children(pid)])
+def spending(pid: int) -> tuple[int, float]:
+    """Page faults and CPU milliseconds of a server, its children, and all that they have reaped."""
+    family = [stat_fields(each) for each in [pid, *children(pid)]]
+    faults = sum(int(figure) for fields in family for figure in fields[7:11])
+    ticks = sum(int(figure) for fields in family for figure in fields[11:15])
+    return faults, ticks * 1000 / os.sysconf("SC_CLK_TCK")
 
 
 def measure_round(contender: Contender, seconds: int) -> None:
-    before = page_faults(contender.pid)
+    faults_before, cpu_before = spending(contender.pid)
     load = apply_load(contender, CONNECTIONS, seconds)
-    contender.faults.append((page_faults(contender.pid) - before) / load.requests)
+    faults, cpu = spending(contender.pid)
+    contender.faults.append((faults - faults_before) / load.requests)
+    contender.cpu_ms.append((cpu - cpu_before) / load.requests)
     contender.rates.append(load.rate)
     contender.latencies.append(apply_load(contender, 1, 1).median_ms)
 
@@ -155,16 +161,16 @@ def spare_memory(daemon: Daemon) -> str:
 
 def print_table(baselines: dict[str, list[float]], contenders: list[Contender]) -> None:
     print("| | Program | Runs a second | Times the baseline | Goal | Median latency, ms "
-          "| Page faults | System calls |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+          "| CPU, ms | Page faults | System calls |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for program, rates in baselines.items():
-        print(f"| baseline | {program} | {median(rates):.0f} | 1 | | | | |")
+        print(f"| baseline | {program} | {median(rates):.0f} | 1 | | | | | |")
     for each in contenders:
         ratio = median(a / b for a, b in zip(each.rates, baselines[each.program], strict=True))
         print(
             f"| {each.name} | {each.program} | {median(each.rates):.0f} | {ratio:.1f} "
             f"| {GOALS.get((each.name, each.program), '')} | {median(each.latencies):.2f} "
-            f"| {median(each.faults):.0f} | {system_calls(each)} |"
+            f"| {median(each.cpu_ms):.2f} | {median(each.faults):.0f} | {system_calls(each)} |"
         )
 
 

@@ -122,6 +122,9 @@ static void bury(Zygote *zygote)
     (void)epoll_ctl(nursery->host->epoll, EPOLL_CTL_DEL, zygote->control, NULL);
     close(zygote->control);
     (void)TEMP_FAILURE_RETRY(waitpid(zygote->pid, &status, 0));
+    /* As process 1 of a container we inherit its workers, which are in its process group. */
+    while (waitpid(-zygote->pid, NULL, 0) > 0)
+        continue;
     if (nursery->current == zygote)
         nursery->current = NULL;
     if (nursery->starting == zygote)

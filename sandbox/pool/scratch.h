@@ -16,7 +16,7 @@ void act_as_worker(const WorkerUser *user);
 void act_as_daemon(const WorkerUser *user);
 
 /* Adds up the folder, and the deleted files that the process `pid` keeps alive. Stops counting
- * once past `most`. False if something could not be examined. */
+ * once past `most`. False, with errno set, if something could not be examined. */
 bool scratch_measure(const char *folder, pid_t pid, ScratchSize most, ScratchSize *size);
 
 typedef enum {

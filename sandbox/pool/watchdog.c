@@ -21,6 +21,8 @@ enum {
     HIDING_STRIKES = 5,
 };
 
+static const char cannot_watch[] = "the daemon could not watch the run";
+
 void watchdog_start(Attempt *attempt)
 {
     attempt->look_at = attempt->began_at + LOOK_INTERVAL;
@@ -60,10 +62,15 @@ static Breach survey_scratch(Attempt *attempt, uint64_t now)
     uint64_t cost = thread_cpu_us();
     act_as_worker(&attempt->settings->user);
     bool measured = scratch_measure(worker->folder, worker->pid, most, &size);
+    bool our_fault = !measured && (errno == EMFILE || errno == ENFILE || errno == ENOMEM);
     act_as_daemon(&attempt->settings->user);
     attempt->survey_at = now + (thread_cpu_us() - cost) * SURVEY_DUTY_CYCLE;
-    if (!measured)
-        return ++attempt->hiding_strikes < HIDING_STRIKES ? BREACH_NONE : BREACH_HIDING;
+    if (!measured) {
+        if (++attempt->hiding_strikes < HIDING_STRIKES)
+            return BREACH_NONE;
+        attempt->problem = our_fault ? cannot_watch : NULL;
+        return BREACH_HIDING;
+    }
     attempt->hiding_strikes = 0;
     attempt->cpu_at_survey_us = attempt->cpu_us;
 
@@ -81,7 +88,7 @@ static Breach examine(Attempt *attempt, bool idle, uint64_t now)
     ProcessStatus status;
     if (!process_status(worker->pid, &status)) {
         if (errno != ENOENT && errno != ESRCH)
-            attempt->problem = "the daemon could not watch the run";
+            attempt->problem = cannot_watch;
         status.virtual_kb = 0;
     }
     if (status.virtual_kb == 0) {

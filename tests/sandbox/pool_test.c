@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ static void tear_down(void)
     pool_destroy(pool);
     for (size_t i = 0; i < pending_count; i++)
         result_free(pendings[i].result);
-    ck_assert_uint_eq(children_of(getpid()).count, 0);
+    ck_assert(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
     ck_assert_int_eq(rmdir(scratch), 0);
 }
 
@@ -221,6 +222,7 @@ END_TEST
 
 START_TEST(dead_spares_and_zygotes_cost_no_run)
 {
+    ck_assert_int_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); /* as process 1 is */
     start((PoolOptions){ .spares = 2 });
     eventually(pool_stats(pool).spares == 2);
     pid_t zygote = children_of(getpid()).pids[0];

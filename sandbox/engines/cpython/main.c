@@ -17,8 +17,9 @@ static const struct {
     { "/lib" },
     { "/lib64" },
     { "/etc/ld.so.cache" },
-    /* Time zones. */
-    { "/usr/share/zoneinfo" },
+    /* Packages' data, time zones, and what `mimetypes` reads. */
+    { "/usr/share" },
+    { "/etc/mime.types" },
     { "/etc/localtime" },
     /* Not /dev/zero, which can be mapped as shared memory. */
     { "/dev/urandom" },

@@ -31,6 +31,7 @@ static const SyscallRule rules[] = {
     /* Descriptors that it already has. */
     { "read", ALLOW }, { "readv", ALLOW }, { "pread64", ALLOW }, { "preadv", ALLOW },
     { "write", ALLOW }, { "writev", ALLOW }, { "pwrite64", ALLOW }, { "pwritev", ALLOW },
+    { "preadv2", ALLOW }, { "pwritev2", ALLOW },
     { "lseek", ALLOW }, { "ftruncate", ALLOW }, { "getdents64", ALLOW },
     { "close", ALLOW }, { "close_range", ALLOW },
     { "dup", ALLOW }, { "dup2", ALLOW }, { "dup3", ALLOW },
@@ -120,7 +121,8 @@ static const SyscallRule rules[] = {
     { "sched_getaffinity", ALLOW, { ARG_IS(0, 0) } },
     { "sched_getaffinity", FAIL(ENOSYS), { ARG_IS_NOT(0, 0) } },
     { "getpid", ALLOW }, { "getppid", ALLOW }, { "gettid", ALLOW }, { "getuid", ALLOW },
-    { "geteuid", ALLOW }, { "getgid", ALLOW }, { "getegid", ALLOW },
+    { "geteuid", ALLOW }, { "getgid", ALLOW }, { "getegid", ALLOW }, { "getgroups", ALLOW },
+    { "getresuid", ALLOW }, { "getresgid", ALLOW }, { "getpgrp", ALLOW },
     { "uname", ALLOW }, { "sysinfo", ALLOW }, { "getrandom", ALLOW },
 
     /* What it takes to make a worker and lock it down, and to reap it. */

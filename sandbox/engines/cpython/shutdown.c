@@ -5,7 +5,8 @@
  * look through the objects made since the fork, and if none is of that kind, just exit. */
 #include "sandbox/engines/cpython/cpython.h"
 
-static PyObject *run_exit_functions, *list_new_objects, *unfreeze, *threading_name;
+static PyObject *run_exit_functions, *list_new_objects, *freeze, *unfreeze, *threading_name;
+static unsigned freezes; /* the first is the zygote's */
 
 static PyObject *module_attribute(const char *module_name, const char *name)
 {
@@ -15,9 +16,21 @@ static PyObject *module_attribute(const char *module_name, const char *name)
     return attribute;
 }
 
+/* What a program freezes is missing from the list of new objects. */
+static PyObject *freeze_and_remember(PyObject *self, PyObject *no_arguments)
+{
+    (void)self;
+    (void)no_arguments;
+    freezes++;
+    return PyObject_CallNoArgs(freeze);
+}
+
 bool shutdown_install(void)
 {
-    return (run_exit_functions = module_attribute("atexit", "_run_exitfuncs")) &&
+    static PyMethodDef method = { "freeze", freeze_and_remember, METH_NOARGS };
+    PyObject *gc = PyImport_ImportModule("gc");
+    return gc && (freeze = override_attribute(gc, &method)) &&
+           (run_exit_functions = module_attribute("atexit", "_run_exitfuncs")) &&
            (list_new_objects = module_attribute("gc", "get_objects")) &&
            (unfreeze = module_attribute("gc", "unfreeze")) &&
            (threading_name = PyUnicode_InternFromString("threading"));
@@ -79,7 +92,7 @@ static bool is_inert(PyObject *object)
 
 static bool teardown_would_show(void)
 {
-    if (!stream_is_pristine(STREAM_STDOUT) || !stream_is_pristine(STREAM_STDERR))
+    if (freezes > 1 || !stream_is_pristine(STREAM_STDOUT) || !stream_is_pristine(STREAM_STDERR))
         return true;
     PyObject *objects = PyObject_CallNoArgs(list_new_objects);
     bool shows = !objects;
