@@ -23,6 +23,11 @@ add_test(NAME vm.example COMMAND embed "print(6 * 7)\nwhile True: pass")
 set_tests_properties(vm.example PROPERTIES TIMEOUT 60
     PASS_REGULAR_EXPRESSION "^42\nout of steps at line 2\n$")
 
+file(GLOB inspected CONFIGURE_DEPENDS inspected/*.py)
+add_test(NAME vm.inspections
+    COMMAND ${runner} check_inspections.py --vm $<TARGET_FILE:cloche-python> ${inspected}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
 # The slow builds have the scripts: CPython's tests would take them too long.
 if(NOT CLOCHE_SANITIZE AND NOT CLOCHE_VM_CHECKED)
     add_test(NAME vm.cpython_suite

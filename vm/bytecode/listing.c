@@ -1,21 +1,71 @@
-/* Bytecode as text: index, source range, opcode, operands, and the handler after an arrow. */
+/* Bytecode as text. */
 #include "bytecode/intrinsics.h"
 #include "bytecode/passes.h"
 #include "runtime/runtime.h"
 
+enum {
+    CONSTANT_LENGTH_MAX = 60,
+    CONSTANT_BITS_MAX = 200,
+    LIST_SHOWN_MAX = 32,
+    POSITION_WIDTH = 14
+};
+
 static void add_constant(TextBuilder *text, Value constant)
 {
-    if (is_exact(constant, TYPE_CODE))
+    if (is_exact(constant, TYPE_CODE)) {
         text_add_format(text, "<code %S>", as_code(constant)->qualname);
-    else
-        text_add_repr(text, constant);
+        return;
+    }
+    bool is_huge = is_exact(constant, TYPE_INT) && int_bit_length(constant) > CONSTANT_BITS_MAX;
+    Value repr =
+        is_huge ? int_to_str(text->vm, constant, 16, true) : value_repr(text->vm, constant);
+    if (repr == VALUE_ERROR && error_catch(text->vm, EXC_EXCEPTION)) {
+        text_add_format(text, "<%T>", constant);
+    } else if (repr == VALUE_ERROR || as_str(repr)->length <= CONSTANT_LENGTH_MAX) {
+        text_add_str(text, repr);
+    } else {
+        text_add_slice(text, as_str(repr), 0, CONSTANT_LENGTH_MAX);
+        text_add_c(text, "...");
+    }
 }
 
-static void add_operand(TextBuilder *text, const Code *code, OperandKind kind, int32_t operand)
+/* What an N operand stands for, or NULL if it is just a number. */
+static const char *meaning_of(const Instruction *instruction, int32_t operand)
 {
-    text_add_char(text, ' ');
-    if (kind == OPERAND_N || kind == OPERAND_J)
-        text_add_format(text, kind == OPERAND_J ? "@%d" : "#%d", operand);
+    static const char *const intrinsics[INTRINSIC_COUNT] = {
+#define INTRINSIC(name, function, count) #name,
+#include "bytecode/intrinsics.def"
+#undef INTRINSIC
+    };
+    static const char *const binary[] = { "+",  "-",  "*", "/", "//", "%", "**",
+                                          "<<", ">>", "&", "|", "^",  "@" };
+    static const char *const compare[] = { "<",  "<=", "==",     "!=", ">",
+                                           ">=", "is", "is not", "in", "not in" };
+    static const char *const unary[] = { "-", "+", "~" };
+    switch (instruction->opcode) {
+    case OP_INTRINSIC:
+        return intrinsics[operand];
+    case OP_BINARY:
+    case OP_INPLACE:
+        return binary[operand];
+    case OP_COMPARE:
+    case OP_JUMP_IF_COMPARE:
+    case OP_JUMP_UNLESS_COMPARE:
+        return compare[operand];
+    case OP_UNARY:
+        return unary[operand];
+    default:
+        return NULL;
+    }
+}
+
+static void add_operand(TextBuilder *text, const Code *code, const Instruction *instruction,
+                        OperandKind kind, int32_t operand)
+{
+    if (kind == OPERAND_N && meaning_of(instruction, operand))
+        text_add_c(text, meaning_of(instruction, operand));
+    else if (kind == OPERAND_N || kind == OPERAND_J)
+        text_add_format(text, kind == OPERAND_J ? "L%d" : "#%d", operand);
     else if (kind == OPERAND_K || operand < 0)
         add_constant(text,
                      code->constants->items[operand < 0 ? operand_constant(operand) : operand]);
@@ -25,32 +75,50 @@ static void add_operand(TextBuilder *text, const Code *code, OperandKind kind, i
         text_add_format(text, "$%d", operand);
 }
 
-static void add_instruction(TextBuilder *text, const Code *code, const InstructionList *list,
-                            uint32_t index)
+Value instruction_text(Vm *vm, const Code *code, const Instruction *instruction,
+                       const int32_t *lists)
 {
-    static const char *const intrinsic_names[INTRINSIC_COUNT] = {
-#define INTRINSIC(name, function, count) " " #name,
-#include "bytecode/intrinsics.def"
-#undef INTRINSIC
-    };
-    const Instruction *instruction = &list->items[index];
     const OpcodeInfo *info = &opcode_info[instruction->opcode];
-    CodePosition position = instruction->position;
-    text_add_format(text, "%4u\t%d:%d-%d:%d\t%s", index, position.line, position.column,
-                    position.end_line, position.end_column, info->name);
+    TextBuilder text = { .vm = vm };
+    text_add_c(&text, info->name);
     for (int i = 0; i < 4 && info->operands[i] != OPERAND__; i++) {
-        if (instruction->opcode == OP_INTRINSIC && info->operands[i] == OPERAND_N)
-            text_add_c(text, intrinsic_names[instruction->operands[i]]);
-        else
-            add_operand(text, code, info->operands[i], instruction->operands[i]);
+        text_add_c(&text, i ? ", " : " ");
+        add_operand(&text, code, instruction, info->operands[i], instruction->operands[i]);
     }
-    text_add_c(text, info->list == OPERAND__ ? "" : " (");
-    for (uint32_t i = 0; i < instruction->list_count; i++)
-        add_operand(text, code, info->list, list->lists[instruction->list_start + i]);
-    text_add_c(text, info->list == OPERAND__ ? "" : " )");
-    if (instruction->handler != NO_HANDLER)
-        text_add_format(text, " -> @%d", instruction->handler);
-    text_add_char(text, '\n');
+    text_add_c(&text, info->list == OPERAND__ ? "" : " (");
+    for (uint32_t i = 0; i < instruction->list_count && i < LIST_SHOWN_MAX; i++) {
+        text_add_c(&text, i ? ", " : "");
+        add_operand(&text, code, instruction, info->list, lists[instruction->list_start + i]);
+    }
+    text_add_c(&text, instruction->list_count > LIST_SHOWN_MAX ? ", ..." : "");
+    text_add_c(&text, info->list == OPERAND__ ? "" : ")");
+    return text_finish(&text);
+}
+
+static void add_position(TextBuilder *text, CodePosition position)
+{
+    int64_t start = text->length;
+    if (position.line != 0 && position.column < 0)
+        text_add_format(text, "%d", position.line);
+    else if (position.line != 0)
+        text_add_format(text, "%d:%d-%d:%d", position.line, position.column, position.end_line,
+                        position.end_column);
+    int64_t width = text->length - start;
+    text_add_repeated(text, ' ', width < POSITION_WIDTH ? POSITION_WIDTH - width : 1);
+}
+
+static void add_exception_table(TextBuilder *text, const InstructionList *list)
+{
+    const char *heading = "exception table:\n";
+    for (uint32_t start = 0, end; start < list->count; start = end) {
+        int32_t handler = list->items[start].handler;
+        for (end = start + 1; end < list->count && list->items[end].handler == handler;)
+            end++;
+        if (handler != NO_HANDLER) {
+            text_add_format(text, "%s%6u to %u -> L%d\n", heading, start, end - 1, handler);
+            heading = "";
+        }
+    }
 }
 
 static bool add_code(TextBuilder *text, const Code *code)
@@ -58,10 +126,26 @@ static bool add_code(TextBuilder *text, const Code *code)
     InstructionList list;
     if (!c_stack_check(text->vm) || !code_decode(text->vm, code, &list))
         return false;
-    text_add_format(text, "%S, line %d, flags 0x%x, variables %R\n", code->qualname,
-                    code->first_line, code->flags, from_object(code->variables));
-    for (uint32_t i = 0; i < list.count; i++)
-        add_instruction(text, code, &list, i);
+    bool *has_label = heap_bytes(text->vm, list.count);
+    if (!has_label)
+        return false;
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (instruction_jumps(&list.items[i]))
+            has_label[list.items[i].a] = true;
+        if (list.items[i].handler != NO_HANDLER)
+            has_label[list.items[i].handler] = true;
+    }
+    text_add_format(text, "%s%S, line %d, variables %R\n", text->length ? "\n" : "", code->qualname,
+                    code->first_line, from_object(code->variables));
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (has_label[i])
+            text_add_format(text, "L%u:\n", i);
+        text_add_format(text, "%6u  ", i);
+        add_position(text, list.items[i].position);
+        text_add_str(text, instruction_text(text->vm, code, &list.items[i], list.lists));
+        text_add_char(text, '\n');
+    }
+    add_exception_table(text, &list);
     for (int64_t i = 0; i < code->constants->length; i++) {
         Value constant = code->constants->items[i];
         if (is_exact(constant, TYPE_CODE) && !add_code(text, as_code(constant)))

@@ -29,3 +29,6 @@ MUST_USE bool code_verify(Vm *vm, const Code *code);
 
 /* A str with a line for each instruction, followed by the same for each nested code object. */
 MUST_USE Value code_listing(Vm *vm, const Code *code);
+/* One instruction of such a listing. `lists` is that of its InstructionList. */
+MUST_USE Value instruction_text(Vm *vm, const Code *code, const Instruction *instruction,
+                                const int32_t *lists);

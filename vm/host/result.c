@@ -2,6 +2,7 @@
 #include "host/run.h"
 #include "host/source.h"
 #include "host/state.h"
+#include "interpreter/inspect/observer.h"
 #include "objects/exception/fields.h"
 #include "runtime/runtime.h"
 
@@ -161,4 +162,7 @@ void result_record(Vm *vm, const Ending *ending)
     } else if (ending->exception) {
         record_exception(vm, ending, result);
     }
+    result->inspections = empty;
+    if (vm->observer && vm->observer->inspections)
+        result->inspections = text_of(vm, observer_report(vm, result));
 }

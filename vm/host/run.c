@@ -6,6 +6,7 @@
 #include "host/library.h"
 #include "host/report.h"
 #include "host/state.h"
+#include "interpreter/inspect/observer.h"
 #include "modules/io/stdio.h"
 #include "objects/exception/fields.h"
 #include "runtime/runtime.h"
@@ -152,7 +153,10 @@ void run_program(Vm *vm, const ClocheProgram *program, Ending *ending)
     CompileRequest request = { program->source_size ? program->source : "", program->source_size,
                                vm->host_state->main_filename, COMPILE_EXEC, .from_file = true };
     Code *code = globals ? compile_source(vm, &request) : NULL;
-    bool ready = code && imports_check_ahead(vm, code);
+    bool ready = code && (!program->inspections || observer_start(vm, program->inspections));
+    if (ready && vm->observer)
+        vm->observer->roots->program = code;
+    ready = ready && imports_check_ahead(vm, code);
     if (!ready && !vm_stopped(vm))
         end_by_exception(vm, CLOCHE_SYNTAX_ERROR, ending);
     meter_resume(vm, pause);

@@ -47,6 +47,15 @@ typedef struct ClocheLimits {
     uint32_t file_count; /* default: only memory_bytes */
 } ClocheLimits;
 
+/* Ways to look inside a run. None changes its output or its steps. */
+enum ClocheInspections {
+    CLOCHE_INSPECT_TRACE = 1,
+    CLOCHE_INSPECT_INSTRUCTIONS = 2, /* a trace that also has each instruction */
+    CLOCHE_INSPECT_PROFILE = 4,
+    CLOCHE_INSPECT_COVERAGE = 8,
+    CLOCHE_INSPECT_BYTECODE = 16,
+};
+
 typedef struct ClocheProgram {
     const char *filename; /* NULL means "main.py" */
     const char *source;
@@ -55,6 +64,7 @@ typedef struct ClocheProgram {
     size_t arg_count;
     bool seeded; /* whether `random` starts as after random.seed(seed) */
     int64_t seed;
+    unsigned inspections; /* ClocheInspections */
 } ClocheProgram;
 
 typedef enum ClocheOutcome {
@@ -91,6 +101,7 @@ typedef struct ClocheResult {
     size_t frame_count;
     uint64_t steps;
     size_t peak_memory_bytes;
+    ClocheText inspections; /* a JSON object with those asked for; else empty */
 } ClocheResult;
 
 /* Returns NULL when address space cannot be reserved. */

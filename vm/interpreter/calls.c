@@ -276,8 +276,7 @@ Value vm_run_code(Vm *vm, Code *code, Dict *globals, Value locals, Tuple *closur
     if (code->free_count != (closure ? closure->length : 0))
         return vm_raise(vm, EXC_TYPE_ERROR, "code object requires a closure of exactly length %d",
                         code->free_count);
-    /* Running the same code in turn with other globals translates it anew each time. */
-    if (!c_stack_check(vm) || !meter_charge(vm, cost_of_moving(code->instruction_count)))
+    if (!c_stack_check(vm))
         return VALUE_ERROR;
     bool names_are_globals = (code->flags & CODE_OPTIMIZED) || locals == from_object(globals);
     Executable *executable = executable_for(vm, code, globals, names_are_globals);

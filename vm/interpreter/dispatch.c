@@ -4,6 +4,7 @@
 #include "interpreter/arithmetic.h"
 #include "interpreter/caches.h"
 #include "interpreter/generator.h"
+#include "interpreter/inspect/observer.h"
 #include "interpreter/rare.h"
 #include "runtime/shape.h"
 
@@ -134,6 +135,13 @@ static void pop_special_frame(Vm *vm, Frame *frame)
     pop_frame(vm, frame);
 }
 
+static void exception_arrives(Vm *vm, Frame *frame)
+{
+    frame_add_traceback(vm, frame);
+    if (frame->executable->is_followed)
+        observe_exception(vm, frame);
+}
+
 /* Leaves frames until one has a handler for vm->raised, and returns where that begins. NULL once
  * the frame that C code is waiting for has been left. */
 static Word *unwind(Vm *vm)
@@ -144,6 +152,8 @@ static Word *unwind(Vm *vm)
         int32_t handler = executable->origins[frame->pc - executable->words].handler;
         if (handler != NO_HANDLER && !vm_stopped(vm))
             return executable->words + handler;
+        if (executable->is_followed)
+            observe_unwind(vm, frame);
         bool to_c = frame->exit.to_c || frame->exit.kind == FRAME_RESUMED;
         if (frame_is_generators(frame))
             generator_finish(vm, generator_of_frame(frame));
@@ -151,7 +161,11 @@ static Word *unwind(Vm *vm)
             pop_special_frame(vm, frame);
         if (to_c)
             return NULL;
-        frame_add_traceback(vm, vm->frame);
+        /* The last word of an attribute instruction is the name. */
+        if (frame->exit.is_getter)
+            note_failed_read(vm, vm->frame->registers[vm->frame->pc[1 - ATTRIBUTE_WORDS].b],
+                             vm->frame->pc->value);
+        exception_arrives(vm, vm->frame);
     }
 }
 
@@ -180,6 +194,7 @@ Value interpret(Vm *vm, Frame *frame, Word *pc)
 #include "interpreter/handlers/containers.inc"
 #include "interpreter/handlers/loops.inc"
 #include "interpreter/handlers/operators.inc"
+#include "interpreter/handlers/probes.inc"
 #include "interpreter/handlers/shortcuts.inc"
 #include "interpreter/handlers/variables.inc"
 
@@ -220,7 +235,7 @@ refuel:
     if (LIKELY(meter_refill(vm)))
         DISPATCH();
 raised:
-    frame_add_traceback(vm, frame);
+    exception_arrives(vm, frame);
 unwinding:
     pc = unwind(vm);
     if (!pc)

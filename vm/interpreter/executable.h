@@ -37,6 +37,7 @@ typedef union Word {
     uint16_t registers[4];
     Value value;
     Value *place;
+    struct Probe *probe;
 } Word;
 
 /* A key of zero matches nothing. */
@@ -77,6 +78,8 @@ typedef struct Executable {
     Origin *origins;
     Code *code;
     Dict *globals;
+    struct ProbeSet *probes;   /* NULL unless it is observed */
+    int64_t is_followed;       /* its probes are PROBE_FOLLOW */
     int64_t names_are_globals; /* the frame's `locals` is its globals */
     /* How many arguments go straight into the first registers, or -1 if they always need binding.
      */

@@ -2,15 +2,6 @@
 #include "interpreter/generator.h"
 #include "objects/exception.h"
 
-struct FrameObject {
-    Object head;
-    Value generator;     /* that holds the frame, if one does */
-    Dict *locals;        /* what locals() gave in a function */
-    Frame *frame;        /* `storage`, once the call has ended */
-    uint32_t last_raise; /* the instruction of its latest entry in a traceback */
-    Value storage[];
-};
-
 Frame *frame_caller(const Frame *frame)
 {
     return frame->caller;
@@ -126,7 +117,27 @@ Value frame_locals(Vm *vm, Frame *frame)
                                 : !dict_set_name(vm, object->locals, name, value))
             return VALUE_ERROR;
     }
+    object->has_fresh_locals = object->event_line != 0;
     return from_object(object->locals);
+}
+
+bool frame_take_locals(Vm *vm, FrameObject *object)
+{
+    const Code *code = frame_code(object->frame);
+    for (uint32_t at = 0; object->has_fresh_locals && at < code->variables->length; at++) {
+        Value value = dict_get_name(object->locals, code->variables->items[at]);
+        Value *place = &object->frame->registers[at];
+        if (code->variable_kinds[at] != VARIABLE_LOCAL)
+            place = &as_cell(*place)->value;
+        /* The compiler may have proved the variable bound. */
+        if (value == VALUE_NULL && *place != VALUE_NULL) {
+            vm_unsupported(vm, "a trace function that deletes a variable");
+            return false;
+        }
+        *place = value;
+    }
+    object->has_fresh_locals = false;
+    return true;
 }
 
 static Frame *frame_of(Value self)
@@ -168,22 +179,34 @@ static Value get_locals(Vm *vm, Value self)
 static Value get_line(Vm *vm, Value self)
 {
     const Frame *frame = frame_of(self);
-    int32_t line = code_position(frame_code(frame), frame_instruction(frame)).line;
+    int32_t line = ((const FrameObject *)as_object(self))->event_line;
+    line = line ? line : code_position(frame_code(frame), frame_instruction(frame)).line;
     /* The clean-up that sends an exception on has no line: the frame is where that was raised. */
     if (line == 0)
         line = code_position(frame_code(frame), ((FrameObject *)as_object(self))->last_raise).line;
     return from_small_int(line ? line : frame_code(frame)->first_line);
 }
 
-static Value get_trace(Vm *vm, Value self)
+static bool refuse_jump(Vm *vm, Value self, Value value)
 {
-    return VALUE_NONE;
+    vm_unsupported(vm, "assigning f_lineno");
+    return false;
 }
 
-static bool refuse_tracing(Vm *vm, Value self, Value value)
+static bool set_trace(Vm *vm, Value self, Value value)
 {
-    vm_unsupported(vm, "tracing a frame");
-    return false;
+    if (is_given(value) && !frame_of(self)->executable->is_followed) {
+        vm_unsupported(vm, "tracing a frame that began before sys.settrace");
+        return false;
+    }
+    ((FrameObject *)as_object(self))->trace = is_given(value) ? value : VALUE_NULL;
+    return true;
+}
+
+static Value get_trace(Vm *vm, Value self)
+{
+    Value trace = ((const FrameObject *)as_object(self))->trace;
+    return trace == VALUE_NULL ? VALUE_NONE : trace;
 }
 
 static Value frame_clear(Vm *vm, Value self, Args args)
@@ -212,15 +235,15 @@ static const GetterDef frame_getters[] = {
     { "f_globals", get_globals },
     { "f_builtins", get_builtins },
     { "f_locals", get_locals },
-    { "f_lineno", get_line, refuse_tracing },
-    { "f_trace", get_trace, refuse_tracing },
+    { "f_lineno", get_line, refuse_jump },
+    { "f_trace", get_trace, set_trace },
     { 0 },
 };
 
 const TypeDef frame_type = {
     .name = "frame",
     .size = sizeof(FrameObject),
-    .references = 2,
+    .references = 3,
     .trace = trace_object,
     .slots = { .repr = frame_repr },
     .methods = (const MethodDef[]){ { "clear", frame_clear, 0, 0 }, { 0 } },

@@ -23,7 +23,9 @@ typedef union FrameExit {
         bool to_c;            /* the result goes to the C code that called `interpret` */
         bool has_object;      /* Frame.object is valid */
         uint8_t extra_depth;  /* the levels of recursion that CPython's C code would take */
-        uint32_t destination; /* the caller's register for the result */
+        uint16_t destination; /* the caller's register for the result */
+        bool is_getter;       /* of a property that the caller is reading */
+        uint8_t unused;
     };
     uint32_t is_special;
 } FrameExit;
@@ -43,6 +45,22 @@ struct Frame {
     FrameObject *object;
     Value registers[];
 };
+
+struct FrameObject {
+    Object head;
+    Value generator;     /* that holds the frame, if one does */
+    Dict *locals;        /* what locals() gave in a function */
+    Value trace;         /* f_trace */
+    Frame *frame;        /* `storage`, once the call has ended */
+    uint32_t last_raise; /* the instruction of its latest entry in a traceback */
+    /* While a trace function runs for it: f_lineno, and whether f_locals has been read. */
+    int32_t event_line;
+    bool has_fresh_locals;
+    Value storage[];
+};
+
+/* Assigns what a trace function has changed in f_locals to the variables. */
+MUST_USE bool frame_take_locals(Vm *vm, FrameObject *object);
 
 static inline bool frame_is_generators(const Frame *frame)
 {
@@ -85,17 +103,27 @@ MUST_USE bool bind_arguments(Vm *vm, const Function *function, Value *registers,
 
 /* CPython counts a level of recursion for some kinds of built-in, which decides where a runaway
  * recursion ends and with which message. */
+static inline int depth_of_native(const MethodDef *def)
+{
+    unsigned shortcut = def->flags & SHORTCUT_MASK;
+    if (shortcut)
+        return shortcut != SHORTCUT_LEN && shortcut != SHORTCUT_APPEND;
+    return def->max_args <= 1 || (def->flags & METHOD_SAYS_TAKES);
+}
+
 static inline Value call_native(Vm *vm, const Builtin *builtin, Value self, Args args)
 {
     const MethodDef *def = builtin->def;
-    if (LIKELY(args.keywords == 0 && args.count >= def->min_args && args.count <= def->max_args &&
-               vm->depth_left > 0))
-        return def->function(vm, self, args);
-    bool counts = def->max_args <= 1 || (def->flags & (METHOD_RAW | METHOD_SAYS_TAKES));
-    unsigned shortcut = def->flags & SHORTCUT_MASK;
-    if (counts && vm->depth_left <= 0 && shortcut != SHORTCUT_LEN && shortcut != SHORTCUT_APPEND) {
+    int depth = depth_of_native(def);
+    if (UNLIKELY(vm->depth_left < depth)) {
         recursion_fail(vm, " while calling a Python object");
         return VALUE_ERROR;
     }
-    return native_call(vm, def, builtin->owner, self, args);
+    vm->depth_left -= depth;
+    Value result =
+        LIKELY(args.keywords == 0 && args.count >= def->min_args && args.count <= def->max_args)
+            ? def->function(vm, self, args)
+            : native_call(vm, def, builtin->owner, self, args);
+    vm->depth_left += depth;
+    return result;
 }

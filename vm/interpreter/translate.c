@@ -2,12 +2,17 @@
 #include "bytecode/instructions.h"
 #include "interpreter/caches.h"
 #include "interpreter/frames.h"
+#include "interpreter/inspect/observer.h"
 
 typedef struct Translator {
     Vm *vm;
     const Code *code;
     InstructionList list;
     bool names_are_globals;
+    /* For observed code: its probes, and each instruction's index before they were added. */
+    ProbeSet *probes;
+    Handler probe_handler;
+    uint32_t *original;
     Word *words;      /* NULL on the first pass, which only measures */
     Origin *origins;  /* likewise */
     uint32_t *starts; /* for each instruction, the word where a jump to it lands */
@@ -23,7 +28,7 @@ static void emit(Translator *translator, Word word)
         int32_t handler = translator->list.items[translator->current].handler;
         translator->words[translator->count] = word;
         translator->origins[translator->count] = (Origin){
-            translator->current,
+            translator->original ? translator->original[translator->current] : translator->current,
             handler == NO_HANDLER ? NO_HANDLER : (int32_t)translator->starts[handler],
         };
     }
@@ -304,7 +309,6 @@ static void translate_instruction(Translator *translator, const Instruction *ins
         [OP_LIST_APPEND] = DO_LIST_APPEND,
         [OP_MAKE_GENERATOR] = DO_MAKE_GENERATOR,
         [OP_YIELD] = DO_YIELD,
-        [OP_YIELD_FROM] = DO_YIELD_FROM,
         [OP_RERAISE] = DO_RERAISE,
         [OP_RAISE_HANDLED] = DO_RAISE_HANDLED,
     };
@@ -318,6 +322,14 @@ static void translate_instruction(Translator *translator, const Instruction *ins
     switch (opcode) {
     case OP_STEP:
         translate_step(translator, instruction);
+        break;
+    case OP_PROBE:
+        emit_head(translator, translator->probe_handler, 0, translator->code->register_count, 0, 0);
+        emit(translator, (Word){ .probe = &translator->probes->probes[b] });
+        emit_jump(translator, 2);
+        break;
+    case OP_YIELD_FROM:
+        emit_head(translator, DO_YIELD_FROM, translator->probe_handler == DO_PROBE_FOLLOW, a, b, c);
         break;
     case OP_NOP:
         break;
@@ -416,7 +428,7 @@ static void translate_all(Translator *translator)
     translator->count = 0;
     for (uint32_t index = 0; index < translator->list.count; index++) {
         translator->current = index;
-        translator->scratch = translator->code->register_count;
+        translator->scratch = translator->code->register_count + (translator->probes != NULL);
         translator->starts[index] = translator->count;
         translate_instruction(translator, &translator->list.items[index]);
     }
@@ -424,13 +436,13 @@ static void translate_all(Translator *translator)
 
 static Executable *translate(Vm *vm, Code *code, Dict *globals, bool names_are_globals)
 {
-    /* A generator's first resumption stores what was sent, so there is always a spare register. */
-    Translator translator = { .vm = vm,
-                              .code = code,
-                              .names_are_globals = names_are_globals,
-                              .register_count = code->register_count + 1U };
-    if (!code_decode(vm, code, &translator.list))
+    Translator translator = { .vm = vm, .code = code, .names_are_globals = names_are_globals };
+    if (!code_decode(vm, code, &translator.list) ||
+        (vm->observer && !observer_instrument(vm, code, &translator.list, &translator.probes,
+                                              &translator.original, &translator.probe_handler)))
         return NULL;
+    /* A generator's first resumption stores what was sent, so there is always a spare register. */
+    translator.register_count = code->register_count + (translator.probes != NULL) + 1U;
     translator.starts = heap_bytes(vm, array_size(0, translator.list.count, sizeof(uint32_t)));
     if (!translator.starts)
         return NULL;
@@ -456,6 +468,8 @@ static Executable *translate(Vm *vm, Code *code, Dict *globals, bool names_are_g
         .origins = translator.origins,
         .code = code,
         .globals = globals,
+        .probes = translator.probes,
+        .is_followed = translator.probe_handler == DO_PROBE_FOLLOW,
         .names_are_globals = names_are_globals,
         .plain_count = is_plain ? code->positional_count : -1,
         .variable_count = code->variables->length,

@@ -231,6 +231,7 @@ void heap_collect(Vm *vm)
     if (!vm->c_stack_base)
         return;
     __builtin_unwind_init(); /* Puts every register where mark_c_stack will see it. */
+    collector->collections++;
     caches_flush(vm);
     memset(vm->heap.runs, 0, sizeof vm->heap.runs);
     for (uint32_t index = 0; index < collector->page_count; index++)
@@ -247,4 +248,24 @@ void heap_collect(Vm *vm)
     sweep_classes(vm);
     identities_sweep(vm);
     heap_sweep(vm);
+}
+
+void heap_each_object(Vm *vm, void (*visit)(Vm *vm, Object *object, void *context), void *context)
+{
+    const Collector *collector = vm->heap.collector;
+    for (const Page *page = collector->pages; page < collector->pages + collector->page_count;
+         page++) {
+        if (!page->cell_size || page->kind != CELL_OBJECT)
+            continue;
+        for (size_t at = 0; at + page->cell_size <= PAGE_BYTES; at += page->cell_size) {
+            Object *object = (Object *)(page_start(collector, page) + at);
+            if (bit_is_set(page->used, at / HEAP_GRANULE) && object->shape != TYPE_UNKNOWN)
+                visit(vm, object, context);
+        }
+    }
+    for (uint32_t index = 0; index < collector->span_count;
+         index += collector->spans[index].pages) {
+        if (collector->spans[index].in_use && collector->spans[index].kind == CELL_OBJECT)
+            visit(vm, (Object *)span_start(collector, index), context);
+    }
 }

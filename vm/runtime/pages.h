@@ -60,7 +60,8 @@ struct Collector {
     size_t held, peak, limit; /* bytes of pages in use and of the frame stack */
     size_t allocated;         /* since the last collection */
     size_t allowance;         /* how much that may be */
-    size_t live;              /* bytes found by the last collection */
+    uint64_t collections;
+    size_t live; /* bytes found by the last collection */
 
     MarkEntry *mark_stack, *mark_top;
     Value *pins;
@@ -98,4 +99,7 @@ MUST_USE bool heap_extend_stack(Vm *vm, size_t words);
 /* After marking: frees what was not reached, and sets the next allowance. */
 void heap_sweep(Vm *vm);
 bool heap_is_marked(const Vm *vm, const void *cell);
+/* Visits every object, and those that have died since the last collection. `visit` must not
+ * allocate. */
+void heap_each_object(Vm *vm, void (*visit)(Vm *vm, Object *object, void *context), void *context);
 void identities_sweep(Vm *vm);

@@ -72,7 +72,9 @@ struct ClocheVm {
     struct InlineCaches *caches;
     struct StateTable *states;
     struct HostState *host_state;
+    struct Observer *observer; /* NULL unless the run is inspected or traced */
     List *reprs_in_progress;
+    uint64_t stdout_bytes;
 
     ClocheHost host;
     ClocheLimits limits; /* with the defaults filled in */

@@ -25,6 +25,7 @@ static const char usage[] =
     "  --file NAME=PATH copy one file into it\n"
     "  --preload MODULE load a library module ahead of the run\n"
     "  --stats          print the steps and the memory used, on stderr\n"
+    "  --inspect FLAGS  print these ClocheInspections, as the last line on stderr\n"
     "  --modules        list the library's modules\n"
     "The exit code is the program's; or 3 for unsupported, and 4 for a limit.\n";
 
@@ -151,6 +152,7 @@ static void read_options(Command *command)
         { "file", required_argument, NULL, 'f' },
         { "preload", required_argument, NULL, 'p' },
         { "stats", no_argument, NULL, 't' },
+        { "inspect", required_argument, NULL, 'i' },
         { "modules", no_argument, NULL, 'l' },
         { "help", no_argument, NULL, 'h' },
         { 0 },
@@ -187,6 +189,9 @@ static void read_options(Command *command)
         case 'p':
             if (!cloche_vm_preload(vm, optarg))
                 fail("cannot load the module %s", optarg);
+            break;
+        case 'i':
+            command->program.inspections = (unsigned)number_from(optarg);
             break;
         case 't':
             command->shows_stats = true;
@@ -229,6 +234,8 @@ static void *run(void *context)
     if (command->shows_stats)
         fprintf(stderr, "steps: %" PRIu64 "\nmemory: %zu\n", result->steps,
                 result->peak_memory_bytes);
+    if (program->inspections)
+        fprintf(stderr, "%s\n", result->inspections.data);
     cloche_vm_free(vm);
     free(contents);
     return NULL;

@@ -92,10 +92,16 @@ void charge_nodes(Generator *g, uint32_t count)
             g->span = (SourceSpan){ g->last_line, -1, g->last_line, -1 };
         EMIT(g, STEP, 0);
         g->span = span;
-        g->open_step = (int32_t)g->list.count - 1;
+        g->open_step = g->line_step = (int32_t)g->list.count - 1;
+    } else if (!unit_failed(g->unit) && g->span.line != 0 &&
+               g->span.line != g->list.items[g->line_step].position.line) {
+        EMIT(g, STEP, 0);
+        g->line_step = (int32_t)g->list.count - 1;
     }
-    if (!unit_failed(g->unit))
-        g->list.items[g->open_step].a += (int32_t)(count * COST_NODE);
+    if (unit_failed(g->unit))
+        return;
+    g->list.items[g->open_step].a += (int32_t)(count * COST_NODE);
+    g->list.items[g->line_step].b += (int32_t)(count * COST_NODE);
 }
 
 /* ---- Labels ---- */

@@ -86,6 +86,7 @@ typedef struct Generator {
     Label handler;
     Region *region;
     int32_t open_step;    /* The STEP of the current block, or -1. */
+    int32_t line_step;    /* the STEP of that block that stands for its latest line */
     int32_t line_reached; /* Of the block's last instruction, or 0. */
     int32_t last_line;    /* Of the last instruction that had one. */
 } Generator;

@@ -109,6 +109,7 @@ call_with_args: {
     Frame *inner = call_begin(vm, callee, first, args, &returned);
     if (inner) {
         inner->exit.destination = pc->a;
+        inner->exit.is_getter = pc->handler == DO_GET_PROPERTY;
         frame = inner;
         pc = frame->pc;
         PAY_AND_DISPATCH(frame->executable->entry_cost);

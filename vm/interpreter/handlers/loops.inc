@@ -54,6 +54,9 @@ HANDLE(FOR_OTHER)
         }
         Value (*next)(Vm *, Value) = type_of(vm, source)->slots.next;
         item = LIKELY(next) ? next(vm, source) : iter_next(vm, source);
+        if (UNLIKELY(item == VALUE_ERROR) && frame->executable->is_followed &&
+            error_matches(vm, EXC_STOP_ITERATION))
+            observe_exception(vm, frame);
         if (item == VALUE_NULL || (item == VALUE_ERROR && error_catch(vm, EXC_STOP_ITERATION)))
             goto loop_ended;
     } else if (loop[2] == LOOP_STR) {
@@ -91,17 +94,20 @@ HANDLE(YIELD_FROM)
 {
     SAVE_PC();
     Value delegate = RB, received;
-    if ((has_shape(delegate, TYPE_GENERATOR) || has_shape(delegate, TYPE_COROUTINE)) &&
+    /* `detail` says that the frame is followed, and so must see each item pass. */
+    if (!pc->detail && (has_shape(delegate, TYPE_GENERATOR) || has_shape(delegate, TYPE_COROUTINE)) &&
         can_resume_with(as_generator(delegate), RA) && LIKELY(vm->depth_left > 0)) {
         frame = generator_enter(vm, as_generator(delegate), FRAME_DELEGATED, RA);
         pc = as_generator(delegate)->resume;
         PAY_AND_DISPATCH(COST_ITEM);
     }
-    if (UNLIKELY(!meter_charge(vm, COST_ITEM)))
+    if (UNLIKELY(!meter_charge(vm, COST_ITEM) || (pc->detail && !observe_resume(vm, frame))))
         goto raised;
     Resumption outcome = delegate_send(vm, delegate, RA, &received);
     if (outcome != RESUMED_TO_YIELD)
         STORE_AND_NEXT(outcome == RESUMED_TO_RETURN ? received : VALUE_ERROR, 1);
+    if (UNLIKELY(pc->detail && !observe_yield(vm, frame, received)))
+        goto raised;
     result = received;
     generator_of_frame(frame)->resume = pc;
     goto yield_result;

@@ -162,6 +162,7 @@ bool channel_write(Vm *vm, Channel *channel, const void *data, size_t size)
     if (size == 0 || channel->discards)
         return true;
     if (channel->output) {
+        vm->stdout_bytes += channel->output == CLOCHE_STDOUT ? size : 0;
         if (!vm->host.write || vm->host.write(vm->host.context, channel->output, data, size))
             return true;
         vm_stop(vm, CLOCHE_OUTPUT_LIMIT);

@@ -2,6 +2,7 @@
 #include "bytecode/intrinsics.h"
 #include "host/report.h"
 #include "host/state.h"
+#include "interpreter/inspect/observer.h"
 #include "modules/io/stdio.h"
 #include "modules/sys/facts.h"
 #include "objects/exception/fields.h"
@@ -206,7 +207,8 @@ static const MethodDef functions[] = {
     { "getprofile", sys_nothing, 0, 0 },
     { "getrecursionlimit", sys_getrecursionlimit, 0, 0 },
     { "getsizeof", sys_getsizeof, 1, 2, .parameters = "object default" },
-    { "gettrace", sys_nothing, 0, 0 },
+    { "gettrace", sys_gettrace, 0, 0 },
+    { "settrace", sys_settrace, 1, 1 },
     { "intern", sys_intern, 1, 1 },
     { "is_finalizing", sys_is_finalizing, 0, 0 },
     { "set_int_max_str_digits", sys_set_int_max_str_digits, 1, 1, .parameters = "maxdigits" },

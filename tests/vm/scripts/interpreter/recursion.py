@@ -79,3 +79,21 @@ probe(lambda: Caller().value)
 probe(cached, 0)
 probe(lambda: [x for x in chain()])
 probe(comprehension)
+
+
+class Loop:
+    def __repr__(self):
+        count()
+        return repr(self)
+
+    @property
+    def broken(self):
+        raise AttributeError("inside")
+
+
+probe(lambda: repr(Loop()))
+for _ in range(3):
+    try:
+        Loop().broken
+    except AttributeError as error:
+        print(error.name, type(error.obj).__name__)
