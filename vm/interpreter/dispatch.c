@@ -6,6 +6,7 @@
 #include "interpreter/generator.h"
 #include "interpreter/inspect/observer.h"
 #include "interpreter/rare.h"
+#include "objects/exception/fields.h"
 #include "runtime/shape.h"
 
 #define REGISTER(index) (frame->registers[index])
@@ -163,8 +164,8 @@ static Word *unwind(Vm *vm)
             return NULL;
         /* The last word of an attribute instruction is the name. */
         if (frame->exit.is_getter)
-            note_failed_read(vm, vm->frame->registers[vm->frame->pc[1 - ATTRIBUTE_WORDS].b],
-                             vm->frame->pc->value);
+            attribute_error_locate(vm, vm->frame->registers[vm->frame->pc[1 - ATTRIBUTE_WORDS].b],
+                                   vm->frame->pc->value);
         exception_arrives(vm, vm->frame);
     }
 }
