@@ -1,5 +1,8 @@
 """Months and years laid out in weeks, as numbers, text or HTML. Names are English."""
 
+# The parameter `l` is part of the interface.
+# ruff: noqa: E741
+
 import datetime
 
 TYPE_CHECKING = False
@@ -207,20 +210,13 @@ class TextCalendar(Calendar):
     ) -> str:
         return _title(theyear, themonth, withyear).center(width)
 
-    def formatmonth(self, theyear: int, themonth: int, w: int = 0, l: int = 0) -> str:  # noqa: E741
+    def formatmonth(self, theyear: int, themonth: int, w: int = 0, l: int = 0) -> str:
         w = max(2, w)
         lines = [self.formatmonthname(theyear, themonth, 7 * w + 6), self.formatweekheader(w)]
         lines += [self.formatweek(week, w) for week in self.monthdays2calendar(theyear, themonth)]
         return _spaced(lines, l)
 
-    def formatyear(
-        self,
-        theyear: int,
-        w: int = 2,
-        l: int = 1,
-        c: int = 6,
-        m: int = 3,  # noqa: E741
-    ) -> str:
+    def formatyear(self, theyear: int, w: int = 2, l: int = 1, c: int = 6, m: int = 3) -> str:
         w, gap = max(2, w), max(2, c)
         width = 7 * w + 6
         lines = [repr(theyear).center(m * (width + gap) - gap)]
@@ -239,17 +235,10 @@ class TextCalendar(Calendar):
     def prweek(self, theweek: Any, width: int) -> None:
         print(self.formatweek(theweek, width), end="")
 
-    def prmonth(self, theyear: int, themonth: int, w: int = 0, l: int = 0) -> None:  # noqa: E741
+    def prmonth(self, theyear: int, themonth: int, w: int = 0, l: int = 0) -> None:
         print(self.formatmonth(theyear, themonth, w, l), end="")
 
-    def pryear(
-        self,
-        theyear: int,
-        w: int = 0,
-        l: int = 0,
-        c: int = 6,
-        m: int = 3,  # noqa: E741
-    ) -> None:
+    def pryear(self, theyear: int, w: int = 0, l: int = 0, c: int = 6, m: int = 3) -> None:
         print(self.formatyear(theyear, w, l, c, m), end="")
 
 

@@ -110,7 +110,7 @@ int64_t double_hash(Vm *vm, double number, Value owner)
     if (isnan(number))
         return object_type.slots.hash(vm, owner);
     if (isinf(number))
-        return number > 0 ? 314159 : -314159;
+        return hash_with_sign(HASH_OF_INFINITY, number < 0);
     /* Modulo 2**61 - 1, a power of two is a rotation. */
     BinaryFloat parts = split_double(number);
     int turn = (int)small_modulo(parts.exponent, 61);

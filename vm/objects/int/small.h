@@ -33,6 +33,7 @@ static inline uint64_t word_magnitude(int64_t number)
 
 /* Numbers hash to their value modulo this prime, so that equal numbers of any type agree. */
 #define HASH_MODULUS ((UINT64_C(1) << 61) - 1)
+#define HASH_OF_INFINITY 314159
 
 /* `residue` is the magnitude modulo HASH_MODULUS. */
 static inline int64_t hash_with_sign(uint64_t residue, bool negative)
