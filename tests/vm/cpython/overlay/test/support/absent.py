@@ -7,7 +7,7 @@ unsupported, as the import would have.
 import sys
 
 MODULES = """
-    _multiprocessing _string _testcapi ast asyncio decimal locale marshal multiprocessing pty pydoc
+    _multiprocessing _string _testcapi ast asyncio locale marshal multiprocessing pty pydoc
     signal subprocess tempfile threading weakref
 """.split()
 
