@@ -1,5 +1,5 @@
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
-    jansson libcurl libmicrohttpd libpq libsodium sqlite3)
+    gmp jansson libarchive libcurl libmicrohttpd libpq libsodium sqlite3)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 # Every C file under server/ but the command's entry point, so that tests can link it.
@@ -14,6 +14,9 @@ cloche_harden(cloche_server)
 
 configure_file(api/openapi.json openapi.json @ONLY)
 cloche_embed(cloche_server openapi_json "${CMAKE_CURRENT_BINARY_DIR}/openapi.json")
+foreach(harness common script call unit examples)
+    cloche_embed(cloche_server harness_${harness} grade/harness/${harness}.py)
+endforeach()
 
 add_executable(cloche cli/main.c)
 target_link_libraries(cloche PRIVATE cloche_server)

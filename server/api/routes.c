@@ -4,15 +4,22 @@
 #include "server/api/jobs.h"
 #include "server/api/status.h"
 #include "server/core/run_work.h"
+#include "server/grade/grade.h"
 
 static void post_run(Exchange *exchange)
 {
     answer_body_with_work(exchange, &run_kind);
 }
 
+static void post_grade(Exchange *exchange)
+{
+    answer_body_with_work(exchange, &grade_kind);
+}
+
 /* openapi.json describes each of these; a test holds the two together. */
 static const Route native_routes[] = {
     { "POST", "/v1/run", post_run },
+    { "POST", "/v1/grade", post_grade },
     { "POST", "/v1/jobs", post_jobs, ACCESS_SUBMIT, .blocks = true },
     { "GET", "/v1/jobs", list_jobs, .blocks = true },
     { "GET", "/v1/jobs/{id}", get_job, ACCESS_SUBMIT, .blocks = true },

@@ -86,7 +86,8 @@ static bool start_parts(Service *service)
     }
     service->tenants = tenants_create(settings, service->pool);
     service->metrics = metrics_create();
-    if (!service->tenants || !service->metrics) {
+    service->judges = task_pool_start(1 + pool_stats(service->pool).workers / 4);
+    if (!service->tenants || !service->metrics || !service->judges) {
         log_message(LOG_ERRORS, "start", "out of memory");
         return false;
     }
@@ -112,6 +113,8 @@ void service_close(Service *service)
         return;
     if (service->pool)
         pool_drain(service->pool, 0);
+    if (service->judges)
+        task_pool_stop(service->judges);
     tenants_free(service->tenants);
     pool_destroy(service->pool);
     metrics_free(service->metrics);

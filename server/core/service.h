@@ -2,6 +2,7 @@
 #pragma once
 #include "config/settings.h"
 #include "sandbox/pool.h"
+#include "server/base/tasks.h"
 #include "server/core/metrics.h"
 #include "server/tenants/tenants.h"
 
@@ -12,7 +13,8 @@ typedef struct Service {
     Pool *pool;
     Tenants *tenants;
     Metrics *metrics;
-    Jobs *jobs; /* NULL outside the daemon */
+    TaskPool *judges; /* for what a result needs that is too slow for the pool's thread */
+    Jobs *jobs;       /* NULL outside the daemon */
 } Service;
 
 /* Starts the pool. NULL on failure, which is logged. `settings` must outlive the service. */

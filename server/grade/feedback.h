@@ -1,0 +1,24 @@
+/* Words for a beginner on why a test failed. Whatever they quote is made visible and kept short. */
+#pragma once
+#include "server/grade/harness.h"
+
+enum {
+    FEEDBACK_TEXT_MAX = 3000 /* bytes quoted of one traceback or message */
+};
+
+/* For a run whose status is not ok. */
+void explain_end(FILE *out, const Test *test, const Job *job, const RunResult *result);
+void explain_checker_end(FILE *out, const RunResult *result);
+
+/* `actual` is NULL if what was `returned` is not plain data. */
+void explain_value(FILE *out, const Test *test, const RunResult *result, Bytes returned,
+                   const Value *expected, const Value *actual);
+
+/* For a call that did not raise what it should have. */
+void explain_exception(FILE *out, const Test *test, Record record);
+
+/* Describes the rows of a RECORD_TESTED that failed, and returns how many did. */
+size_t explain_failures(FILE *out, const Test *test, const Value *rows);
+
+/* Adds a sentence if the prompt of an input() call seems to be what spoiled the output. */
+void note_prompts(FILE *out, const Test *test, const Job *job, Bytes printed);

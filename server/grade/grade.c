@@ -1,0 +1,366 @@
+/* Keeps a few of a grading's tests running, and judges each as it ends.
+ *
+ * The pool's thread only drops a result into its lane. All else happens in advance(), on one of the
+ * service's threads, of which at most one works on a grading at a time. */
+#include "server/grade/grade.h"
+
+#include <stdlib.h>
+
+#include "server/grade/reply.h"
+
+enum {
+    LANES_MAX = 32
+};
+
+typedef struct Grading Grading;
+
+/* Takes one test through its run and then, if it has one, its checker's. */
+typedef struct {
+    Grading *grading;
+    enum {
+        LANE_IDLE,
+        LANE_RUNNING,
+        LANE_CHECKER_DUE,
+        LANE_CHECKING
+    } state;
+    size_t index; /* of the test */
+    RunRequest run, checker;
+    RunId id;
+    RunResult *result;  /* of the run, kept while the checker borrows from it */
+    RunResult *arrived; /* under the lock */
+} Lane;
+
+struct Grading {
+    Work work;
+    Plan plan;
+    Outcome *outcomes;
+    bool *started;
+    size_t next; /* no test before this one is waiting to start */
+    Judgement banned;
+    Lane *lanes;
+    size_t lane_count;
+    bool failed;
+    Problem failure;
+
+    pthread_mutex_t lock;
+    Task task;
+    bool scheduled; /* advance() is posted or at work, or the grading is over */
+    bool stirred;   /* something has happened that it has not seen */
+    bool cancelled;
+};
+
+static void stir(Grading *grading)
+{
+    grading->stirred = true;
+    if (!grading->scheduled)
+        task_post(grading->work.caller.service->judges, &grading->task);
+    grading->scheduled = true;
+}
+
+static void on_result(void *context, RunResult *result)
+{
+    Lane *lane = context;
+    Grading *grading = lane->grading;
+    pthread_mutex_lock(&grading->lock);
+    lane->arrived = result;
+    stir(grading);
+    pthread_mutex_unlock(&grading->lock);
+}
+
+static void fail(Grading *grading, const Problem *problem)
+{
+    if (!grading->failed)
+        grading->failure = *problem;
+    grading->failed = true;
+}
+
+static void fail_to_run(Grading *grading, const char *reason)
+{
+    Problem problem;
+    refuse(&problem, 503, "the tests were not run to their end: %s; try again", reason);
+    fail(grading, &problem);
+}
+
+static void clear_outcome(Outcome *outcome)
+{
+    json_decref(outcome->judgement.feedback);
+    json_decref(outcome->run);
+    *outcome = (Outcome){ 0 };
+}
+
+static void clear_lane(Lane *lane)
+{
+    run_request_free(&lane->checker);
+    run_request_free(&lane->run);
+    result_free(lane->result);
+    lane->result = NULL;
+    lane->state = LANE_IDLE;
+}
+
+static bool is_in_flight(const Lane *lane)
+{
+    return lane->state == LANE_RUNNING || lane->state == LANE_CHECKING;
+}
+
+static bool any_in_flight(const Grading *grading)
+{
+    for (size_t i = 0; i < grading->lane_count; i++)
+        if (is_in_flight(&grading->lanes[i]))
+            return true;
+    return false;
+}
+
+/* How many tests count: with stop_on_failure, none after the first known to have failed. */
+static size_t tests_that_count(const Grading *grading)
+{
+    const Plan *plan = &grading->plan;
+    for (size_t i = 0; plan->stop_on_failure && i < plan->test_count; i++) {
+        const Judgement *judgement = &grading->outcomes[i].judgement;
+        if (judgement->verdict && !judgement_passed(judgement))
+            return i + 1;
+    }
+    return plan->test_count;
+}
+
+static void run_again(Grading *grading, size_t index)
+{
+    clear_outcome(&grading->outcomes[index]);
+    grading->started[index] = false;
+    if (index < grading->next)
+        grading->next = index;
+}
+
+/* One grading uses one engine, so when a test has needed CPython the others follow it there. */
+static void move_to_cpython(Grading *grading)
+{
+    grading->plan.engine = ENGINE_CPYTHON;
+    for (size_t i = 0; i < grading->plan.test_count; i++)
+        if (grading->outcomes[i].judgement.verdict)
+            run_again(grading, i);
+}
+
+static Judged judge_lane(Grading *grading, Lane *lane, const RunResult *checked, Outcome *outcome)
+{
+    const Test *test = &grading->plan.tests[lane->index];
+    const Job *job = &lane->run.job;
+    Bytes actual;
+    Problem problem;
+    Judged judged = checked ? judge_checker(checked, &outcome->judgement)
+                            : judge_run(test, job, lane->result, &outcome->judgement, &actual);
+    if (judged == JUDGED_ASK_CHECKER)
+        return harness_checker_run(&lane->checker, &grading->plan, test, job->input, actual,
+                                   &problem)
+                   ? JUDGED_ASK_CHECKER
+                   : JUDGED_NO_MEMORY;
+    outcome->engine = lane->result->engine;
+    if (!test->hidden &&
+        !(outcome->run = reply_for_run(test, lane->result, grading->plan.test_count)))
+        return JUDGED_NO_MEMORY;
+    return judged;
+}
+
+static void receive(Grading *grading, Lane *lane, RunResult *arrived)
+{
+    RunResult *checked = lane->state == LANE_CHECKING ? arrived : NULL;
+    if (!checked)
+        lane->result = arrived;
+    Engine engine = lane->result->engine;
+    bool is_stale = engine == ENGINE_NATIVE && grading->plan.engine == ENGINE_CPYTHON;
+    Judged judged = JUDGED;
+    if (grading->failed || is_stale || lane->index >= tests_that_count(grading)) {
+        run_again(grading, lane->index);
+    } else if (!run_status_is_verdict(arrived->status)) {
+        fail_to_run(grading, arrived->problem);
+    } else {
+        if (engine == ENGINE_CPYTHON && grading->plan.engine == ENGINE_AUTO)
+            move_to_cpython(grading);
+        judged = judge_lane(grading, lane, checked, &grading->outcomes[lane->index]);
+    }
+    result_free(checked);
+    if (judged == JUDGED_NO_MEMORY)
+        fail_to_run(grading, "memory ran out");
+    if (judged == JUDGED_ASK_CHECKER)
+        lane->state = LANE_CHECKER_DUE;
+    else
+        clear_lane(lane);
+}
+
+/* A refusal is final only if nothing else is running: the end of a run makes room in the queue. */
+static bool submit(Grading *grading, Lane *lane, const Job *job)
+{
+    const Caller *caller = &grading->work.caller;
+    Problem problem;
+    if ((caller->patient || tenant_within_quota(caller->tenant, &problem)) &&
+        service_submit(caller, job, on_result, lane, &lane->id, &problem))
+        return true;
+    if (!any_in_flight(grading))
+        fail(grading, &problem);
+    return false;
+}
+
+static bool start_next_test(Grading *grading, Lane *lane, size_t count)
+{
+    while (grading->next < count && grading->started[grading->next])
+        grading->next++;
+    if (grading->next >= count)
+        return false;
+    Problem problem;
+    lane->index = grading->next;
+    if (!harness_test_run(&lane->run, &grading->plan, &grading->plan.tests[lane->index], &problem))
+        fail(grading, &problem);
+    lane->run.job.engine = grading->plan.engine;
+    if (grading->failed || !submit(grading, lane, &lane->run.job)) {
+        clear_lane(lane);
+        return false;
+    }
+    lane->state = LANE_RUNNING;
+    return grading->started[lane->index] = true;
+}
+
+static void fill_lanes(Grading *grading)
+{
+    size_t count = tests_that_count(grading);
+    for (size_t i = 0; i < grading->lane_count && !grading->failed; i++) {
+        Lane *lane = &grading->lanes[i];
+        if (lane->state == LANE_CHECKER_DUE && submit(grading, lane, &lane->checker.job))
+            lane->state = LANE_CHECKING;
+    }
+    for (size_t i = 0; i < grading->lane_count && !grading->failed; i++)
+        if (grading->lanes[i].state == LANE_IDLE &&
+            !start_next_test(grading, &grading->lanes[i], count))
+            break;
+}
+
+/* Runs past a failure are left to end unless the failure is final, which under `auto` it is not. */
+static void cancel_needless_runs(Grading *grading)
+{
+    bool is_final = grading->plan.engine != ENGINE_AUTO;
+    size_t count = grading->failed ? 0 : tests_that_count(grading);
+    bool awaits_earlier = false;
+    for (size_t i = 0; i < grading->lane_count; i++)
+        awaits_earlier |= grading->lanes[i].state != LANE_IDLE && grading->lanes[i].index < count;
+    for (size_t i = 0; i < grading->lane_count && (is_final || !awaits_earlier); i++)
+        if (is_in_flight(&grading->lanes[i]) && grading->lanes[i].index >= count)
+            pool_cancel(grading->work.caller.service->pool, grading->lanes[i].id);
+}
+
+static void advance(void *context)
+{
+    Grading *grading = context;
+    RunResult *arrived[LANES_MAX];
+    size_t lane_count = grading->lane_count;
+    pthread_mutex_lock(&grading->lock);
+    for (size_t i = 0; i < lane_count; i++) {
+        arrived[i] = grading->lanes[i].arrived;
+        grading->lanes[i].arrived = NULL;
+    }
+    if (grading->cancelled)
+        fail_to_run(grading, "the grading was cancelled");
+    grading->stirred = false;
+    pthread_mutex_unlock(&grading->lock);
+
+    for (size_t i = 0; i < lane_count; i++)
+        if (arrived[i])
+            receive(grading, &grading->lanes[i], arrived[i]);
+    fill_lanes(grading);
+    cancel_needless_runs(grading);
+    if (!any_in_flight(grading)) {
+        grading->work.done(grading->work.context);
+        return;
+    }
+
+    pthread_mutex_lock(&grading->lock);
+    grading->scheduled = false;
+    if (grading->stirred)
+        stir(grading);
+    pthread_mutex_unlock(&grading->lock);
+}
+
+static void destroy(Work *work)
+{
+    Grading *grading = (Grading *)work;
+    for (size_t i = 0; grading->lanes && i < grading->lane_count; i++)
+        clear_lane(&grading->lanes[i]);
+    for (size_t i = 0; grading->outcomes && i < grading->plan.test_count; i++)
+        clear_outcome(&grading->outcomes[i]);
+    json_decref(grading->banned.feedback);
+    plan_free(&grading->plan);
+    pthread_mutex_destroy(&grading->lock);
+    free(grading);
+}
+
+static bool allocate(Grading *grading, unsigned workers)
+{
+    RunRequest *owner = &grading->plan.base;
+    size_t count = grading->plan.test_count;
+    /* One more than can run, so that no worker waits for us. */
+    grading->lane_count = workers < LANES_MAX ? workers + 1 : LANES_MAX;
+    grading->lanes = run_request_allocate(owner, grading->lane_count, sizeof *grading->lanes);
+    grading->outcomes = run_request_allocate(owner, count, sizeof *grading->outcomes);
+    grading->started = run_request_allocate(owner, count, sizeof *grading->started);
+    for (size_t i = 0; grading->lanes && i < grading->lane_count; i++)
+        grading->lanes[i].grading = grading;
+    return grading->lanes && grading->outcomes && grading->started;
+}
+
+static Work *prepare(const Caller *caller, json_t *request, Problem *problem)
+{
+    RunPolicy policy = caller_policy(caller);
+    Grading *grading = calloc(1, sizeof *grading);
+    if (!grading)
+        return refuse_out_of_memory(problem), NULL;
+    pthread_mutex_init(&grading->lock, NULL);
+    grading->task = (Task){ advance, grading };
+    grading->scheduled = true;
+    if (plan_parse(&grading->plan, request, &policy, problem) &&
+        ((allocate(grading, pool_stats(caller->service->pool).workers) &&
+          judge_bans(&grading->plan, &grading->banned) == JUDGED) ||
+         refuse_out_of_memory(problem)))
+        return &grading->work;
+    destroy(&grading->work);
+    return NULL;
+}
+
+static bool start(Work *work, Problem *problem)
+{
+    Grading *grading = (Grading *)work;
+    for (size_t i = 0; grading->banned.verdict && i < grading->plan.test_count; i++) {
+        grading->outcomes[i].judgement = grading->banned;
+        json_incref(grading->banned.feedback);
+        grading->started[i] = true;
+    }
+    fill_lanes(grading);
+    if (grading->failed && !any_in_flight(grading)) {
+        *problem = grading->failure;
+        return false;
+    }
+    task_post(work->caller.service->judges, &grading->task);
+    return true;
+}
+
+static void cancel(Work *work)
+{
+    Grading *grading = (Grading *)work;
+    pthread_mutex_lock(&grading->lock);
+    grading->cancelled = true;
+    stir(grading);
+    pthread_mutex_unlock(&grading->lock);
+}
+
+static json_t *finish(Work *work, Problem *problem)
+{
+    Grading *grading = (Grading *)work;
+    if (grading->failed) {
+        *problem = grading->failure;
+        return NULL;
+    }
+    /* Tests that happened to end before an earlier one failed are skipped all the same. */
+    for (size_t i = tests_that_count(grading); i < grading->plan.test_count; i++)
+        clear_outcome(&grading->outcomes[i]);
+    json_t *reply = reply_for_grading(&grading->plan, grading->outcomes);
+    if (!reply)
+        refuse_out_of_memory(problem);
+    return reply;
+}
+
+const WorkKind grade_kind = { "grade", prepare, start, cancel, finish, destroy };

@@ -1,0 +1,181 @@
+#include "server/grade/harness.h"
+
+#include <stdlib.h>
+
+#include "server/grade/text.h"
+
+extern const char harness_common[], harness_script[], harness_call[], harness_unit[],
+    harness_examples[];
+
+enum {
+    CHECKER_CPU_MS = 10000,
+    CHECKER_MEMORY_MB = 512
+};
+
+static const char checker_call[] =
+    "check(*[open(name, encoding='utf-8', errors='surrogateescape', newline='').read()"
+    " for name in ('_stdin', '_expected', '_actual')])";
+
+static void print_argument(FILE *out, const char *text)
+{
+    fputc('"', out);
+    for (const char *at = text ? text : ""; *at; at++) {
+        if ((unsigned char)*at < ' ' || *at == '"' || *at == '\\')
+            fprintf(out, "\\x%02x", *at);
+        else
+            fputc(*at, out);
+    }
+    fputs("\", ", out);
+}
+
+/* The harness is the common part, the body, and a line that calls the body's run(). */
+static bool set_harness(RunRequest *run, const char *body, bool ignore_prompts,
+                        const char *const *arguments, size_t count)
+{
+    Draft source;
+    if (!draft_open(&source))
+        return false;
+    fprintf(source.file, "%s%srun(", harness_common,
+            strchr(strstr(body, "from common import"), '\n'));
+    print_argument(source.file, job_filename(&run->job));
+    fputs(ignore_prompts ? "True, " : "False, ", source.file);
+    for (size_t i = 0; i < count; i++)
+        print_argument(source.file, arguments[i]);
+    fputs(")\n", source.file);
+    char *copy = draft_close(&source) ? run_request_allocate(run, source.size, 1) : NULL;
+    if (copy)
+        run->job.harness = (Bytes){ memcpy(copy, source.data, source.size), source.size };
+    free(source.data);
+    return copy;
+}
+
+static bool add_files(RunRequest *run, const NamedFile *more, size_t count)
+{
+    Job *job = &run->job;
+    NamedFile *files = run_request_allocate(run, job->file_count + count, sizeof *files);
+    if (!files)
+        return false;
+    for (size_t i = 0; i < job->file_count + count; i++)
+        files[i] = i < job->file_count ? job->files[i] : more[i - job->file_count];
+    job->files = files;
+    job->file_count += count;
+    return true;
+}
+
+static bool add_collected(RunRequest *run, const NamedFile *expected, size_t count, bool record)
+{
+    Job *job = &run->job;
+    const char **names = run_request_allocate(run, job->collect_count + count + 1, sizeof *names);
+    if (!names)
+        return false;
+    size_t used = 0;
+    if (record)
+        names[used++] = RECORD_FILENAME;
+    for (size_t i = 0; i < count; i++)
+        names[used++] = expected[i].name;
+    for (size_t i = 0, ours = used; i < job->collect_count; i++) {
+        bool repeated = false;
+        for (size_t j = 0; j < ours; j++)
+            repeated |= strcmp(names[j], job->collect[i]) == 0;
+        if (!repeated)
+            names[used++] = job->collect[i];
+    }
+    job->collect = names;
+    job->collect_count = used;
+    return true;
+}
+
+static bool set_call(RunRequest *run, const Test *test)
+{
+    const char *call = test->call + strspn(test->call, " \t");
+    const char *arguments[] = { RECORD_FILENAME, test->expected.data ? CALL_MARK : "", test->setup,
+                                call };
+    return set_harness(run, harness_call, test->ignore_prompts, arguments, 4);
+}
+
+static bool set_suite(RunRequest *run, const Test *test)
+{
+    bool is_unittest = test->kind == TEST_UNITTEST;
+    const char *arguments[] = { RECORD_FILENAME, test->suite.data ? SUITE_FILENAME : "",
+                                test->only_case };
+    return (!test->suite.data || add_files(run, &(NamedFile){ SUITE_FILENAME, test->suite }, 1)) &&
+           set_harness(run, is_unittest ? harness_unit : harness_examples, test->ignore_prompts,
+                       arguments, is_unittest ? 3 : 2);
+}
+
+bool harness_test_run(RunRequest *run, const Plan *plan, const Test *test, Problem *problem)
+{
+    if (!run_request_vary(run, &plan->base, test->source, "", &plan->policy, problem))
+        return false;
+    bool is_script = test->kind == TEST_STDIN;
+    bool built = is_script
+                     ? !test->ignore_prompts || set_harness(run, harness_script, true, NULL, 0)
+                 : test->kind == TEST_CALL ? set_call(run, test)
+                                           : set_suite(run, test);
+    if (!built || !add_collected(run, test->expected_files, test->expected_file_count, !is_script))
+        return refuse_out_of_memory(problem);
+    return run_request_settle(run, &plan->policy, problem);
+}
+
+static uint32_t within(uint32_t wanted, uint32_t ceiling)
+{
+    return wanted < ceiling ? wanted : ceiling;
+}
+
+bool harness_checker_run(RunRequest *run, const Plan *plan, const Test *test, Bytes input,
+                         Bytes actual, Problem *problem)
+{
+    const NamedFile texts[] = {
+        { "_stdin", test->call ? bytes_of(test->call) : input },
+        { "_expected", test->call ? test->returns : test->expected },
+        { "_actual", actual },
+    };
+    run->job = (Job){
+        .code = test->checker,
+        .filename = "checker.py",
+        .files = plan->checker_files,
+        .file_count = plan->checker_file_count,
+        .has_seed = true,
+        .seed = plan->base.job.seed,
+    };
+    run->asked.cpu_ms = within(CHECKER_CPU_MS, plan->policy.ceilings.cpu_ms);
+    run->asked.memory_mb = within(CHECKER_MEMORY_MB, plan->policy.ceilings.memory_mb);
+    if (!add_files(run, texts, 3) || !add_collected(run, NULL, 0, true) ||
+        !set_call(run, &(Test){ .call = checker_call }))
+        return refuse_out_of_memory(problem);
+    return run_request_settle(run, &plan->policy, problem) || problem_prefix(problem, "checker_");
+}
+
+const Bytes *result_file(const RunResult *result, const char *name)
+{
+    for (size_t i = 0; i < result->file_count; i++)
+        if (strcmp(result->files[i].name, name) == 0)
+            return &result->files[i].content;
+    return NULL;
+}
+
+Record harness_record(const RunResult *result)
+{
+    static const char *const headings[] = {
+        [RECORD_BROKEN] = "broken\n",
+        [RECORD_RETURNED] = "returned\n",
+        [RECORD_RAISED] = "raised\n",
+        [RECORD_TESTED] = "tested\n",
+    };
+    const Bytes *file = result_file(result, RECORD_FILENAME);
+    for (RecordKind kind = RECORD_BROKEN; file && kind <= RECORD_TESTED; kind++)
+        if (bytes_start_with(*file, headings[kind]))
+            return (Record){ kind, bytes_after(*file, strlen(headings[kind])) };
+    return (Record){ RECORD_NONE };
+}
+
+void print_without_harness(FILE *out, Bytes traceback)
+{
+    bool skipping = false;
+    for (Bytes rest = traceback, line; take_line(&rest, &line);) {
+        if (!bytes_start_with(line, "    "))
+            skipping = bytes_start_with(line, "  File \"" JOB_HARNESS_FILENAME "\"");
+        if (!skipping)
+            fwrite(line.data, 1, (size_t)(rest.data - line.data), out);
+    }
+}

@@ -1,0 +1,62 @@
+"""Runs doctest examples, and writes down (source, failure or None) for each."""
+
+from common import load, prepare, sys
+
+folder = sys.path.pop(0)  # so that no submitted file stands in for the library
+import doctest  # noqa: E402
+import io  # noqa: E402
+import traceback  # noqa: E402
+
+sys.path.insert(0, folder)
+checker = doctest.OutputChecker()
+matches, difference = checker.check_output, checker.output_difference
+
+
+def bare_type(message: str) -> str:
+    return message.partition(":")[0].strip().rpartition(".")[2]
+
+
+def failure_of(example: doctest.Example, names: dict) -> "str | None":
+    flags = sum(flag for flag, is_on in example.options.items() if is_on)
+    if flags & doctest.SKIP:
+        return None
+    stdout = sys.stdout
+    sys.stdout = printed = io.StringIO()
+    try:
+        exec(compile(example.source, "<example>", "single"), names)
+    except MemoryError:
+        raise
+    except BaseException as error:
+        wanted, message = example.exc_msg, traceback.format_exception_only(error)[-1]
+        if wanted and flags & doctest.IGNORE_EXCEPTION_DETAIL:
+            wanted, message = bare_type(wanted), bare_type(message)
+        if wanted and matches(wanted, message, flags):
+            return None
+        return f"Expected {wanted}" * bool(wanted) + "".join(traceback.format_exception(error))
+    finally:
+        sys.stdout = stdout
+    got = printed.getvalue()
+    got += "\n" * (got[-1:] not in ("", "\n"))
+    return None if matches(example.want, got, flags) else difference(example, got, flags)
+
+
+def run(filename: str, ignore_prompts: bool, record: str, tests: str) -> None:
+    """With no file of `tests`, the examples are those in the submission's docstrings."""
+    with open(record, "w", encoding="utf-8") as out:
+        groups = []
+        if tests:
+            try:
+                with open(tests, encoding="utf-8-sig") as file:
+                    groups = [doctest.DocTestParser().get_examples(file.read(), "the doctest")]
+            except ValueError as error:
+                out.write(f"broken\n{error}")
+                return
+        prepare(filename, ignore_prompts)
+        module = load(filename, "main")
+        if not tests:
+            groups = [test.examples for test in doctest.DocTestFinder().find(sys.modules["main"])]
+        rows = []
+        for examples in groups:
+            names = dict(module)
+            rows += [(f">>> {each.source.strip()}", failure_of(each, names)) for each in examples]
+        out.write(f"tested\n{rows!r}")

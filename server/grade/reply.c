@@ -1,0 +1,152 @@
+#include "server/grade/reply.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "server/base/json.h"
+#include "server/core/run_reply.h"
+#include "server/grade/text.h"
+
+enum {
+    SHOWN_IN_ALL = 4 << 20, /* bytes of each stream, over all the tests */
+    SHOWN_MAX = 64 << 10,
+    FRAMES_SHOWN = 16,
+    FILES_SHOWN = 16,
+};
+
+static Bytes shorten(Bytes text, size_t most, bool *truncated)
+{
+    *truncated |= text.size > most;
+    return clip(text, most);
+}
+
+/* The three texts of a run that may bear marks of the harness, one after another in `draft`. */
+static bool clean_texts(Draft *draft, const Test *test, Bytes *out, Bytes *err, Bytes *traceback)
+{
+    if (!draft_open(draft))
+        return false;
+    Bytes parts[] = { { 0 }, *out };
+    if (test->call && test->expected.data)
+        parts[0] = take_until(&parts[1], CALL_MARK);
+    for (size_t i = 0; i < 2; i++)
+        if (parts[i].size)
+            fwrite(parts[i].data, 1, parts[i].size, draft->file);
+    long err_at = ftell(draft->file);
+    print_without_harness(draft->file, *err);
+    long traceback_at = ftell(draft->file);
+    print_without_harness(draft->file, *traceback);
+    if (!draft_close(draft))
+        return false;
+    Bytes all = { draft->data, draft->size };
+    *out = bytes_before(all, (size_t)err_at);
+    *err = bytes_after(bytes_before(all, (size_t)traceback_at), (size_t)err_at);
+    *traceback = bytes_after(all, (size_t)traceback_at);
+    return true;
+}
+
+json_t *reply_for_run(const Test *test, const RunResult *result, size_t test_count)
+{
+    size_t most = SHOWN_IN_ALL / test_count < SHOWN_MAX ? SHOWN_IN_ALL / test_count : SHOWN_MAX;
+    bool truncated = false;
+    RunResult shown = *result;
+    RunError error = result->error ? *result->error : (RunError){ 0 };
+    shown.error = result->error ? &error : NULL;
+    shown.out = shorten(shown.out, most, &truncated);
+    shown.err = shorten(shown.err, most, &truncated);
+    error.message = shorten(error.message, most, &truncated);
+    error.traceback = shorten(error.traceback, most, &truncated);
+    if (error.frame_count > FRAMES_SHOWN) {
+        error.frames += error.frame_count - FRAMES_SHOWN;
+        error.frame_count = FRAMES_SHOWN;
+        truncated = true;
+    }
+
+    NamedFile files[FILES_SHOWN];
+    shown.files = files;
+    shown.file_count = 0;
+    for (size_t i = 0, room = most; i < result->file_count; i++) {
+        NamedFile file = result->files[i];
+        if (test->kind != TEST_STDIN && strcmp(file.name, RECORD_FILENAME) == 0)
+            continue;
+        file.content = shorten(file.content, room, &truncated);
+        room -= file.content.size;
+        if (shown.file_count < FILES_SHOWN)
+            files[shown.file_count++] = file;
+        else
+            truncated = true;
+    }
+
+    Draft texts;
+    if (!clean_texts(&texts, test, &shown.out, &shown.err, &error.traceback))
+        return NULL;
+    json_t *reply = run_reply(&shown);
+    free(texts.data);
+    if (truncated && json_object_set_new(reply, "truncated", json_true()) != 0) {
+        json_decref(reply);
+        return NULL;
+    }
+    return reply;
+}
+
+json_t *json_points(double points)
+{
+    points = round(points * 1e6) / 1e6;
+    return points == floor(points) ? json_integer((json_int_t)points) : json_real(points);
+}
+
+/* An object whose keys are the groups in which some test was not accepted. */
+static json_t *failed_groups(const Plan *plan, const Outcome *outcomes)
+{
+    json_t *groups = json_object();
+    for (size_t i = 0; groups && i < plan->test_count; i++) {
+        const char *group = plan->tests[i].group;
+        if (group && !judgement_passed(&outcomes[i].judgement) &&
+            json_object_set_new(groups, group, json_true()) != 0) {
+            json_decref(groups);
+            return NULL;
+        }
+    }
+    return groups;
+}
+
+static json_t *test_reply(const Test *test, size_t index, const Outcome *outcome, double points)
+{
+    const Judgement *judgement = &outcome->judgement;
+    const char *verdict = judgement->verdict ? judgement->verdict : VERDICT_SKIPPED;
+    if (test->hidden)
+        return json_pack("{ss so so}", "verdict", verdict, "points", json_points(points),
+                         "max_points", json_points(test->points));
+    json_t *feedback = judgement->feedback ? json_incref(judgement->feedback)
+                       : judgement_passed(judgement) && points < test->points
+                           ? json_string("Another test of its group failed, so it earns no points.")
+                           : json_null();
+    return json_pack("{so ss* ss so so so sO?}", "name",
+                     test->name ? json_string(test->name) : json_sprintf("test %zu", index + 1),
+                     "group", test->group, "verdict", verdict, "points", json_points(points),
+                     "max_points", json_points(test->points), "feedback", feedback, "run",
+                     outcome->run);
+}
+
+json_t *reply_for_grading(const Plan *plan, const Outcome *outcomes)
+{
+    json_t *failed = failed_groups(plan, outcomes), *tests = failed ? json_array() : NULL;
+    const char *verdict = NULL, *engine = NULL;
+    double score = 0, max_score = 0;
+    for (size_t i = 0; i < plan->test_count; i++) {
+        const Test *test = &plan->tests[i];
+        const Judgement *judgement = &outcomes[i].judgement;
+        bool forfeit = test->group && json_object_get(failed, test->group);
+        double points = forfeit ? 0 : test->points * judgement->share;
+        score += points;
+        max_score += test->points;
+        if (!verdict && !judgement_passed(judgement))
+            verdict = judgement->verdict;
+        if (outcomes[i].engine != ENGINE_AUTO)
+            engine = engine_name(outcomes[i].engine);
+        tests = json_append(tests, test_reply(test, i, &outcomes[i], points));
+    }
+    json_decref(failed);
+    return json_pack("{ss so so ss? so}", "verdict", verdict ? verdict : VERDICT_ACCEPTED, "score",
+                     json_points(score), "max_score", json_points(max_score), "engine", engine,
+                     "tests", tests);
+}
