@@ -74,6 +74,6 @@ def run(filename: str, ignore_prompts: bool, record: str, tests: str, case: str)
         rows = outcomes(result, source)
         after = machinery()
         for name, part in before.items():
-            if after.get(name) is not part and callable(part):
+            if callable(part) and after.get(name) is not part:
                 rows.insert(0, ("unittest", f"The submission replaced unittest's {name}."))
         out.write(f"tested\n{rows!r}")
