@@ -138,7 +138,7 @@ struct Type {
     Shape *shape;       /* of a new instance */
     Shape *dict_shape;  /* of a plain instance whose attributes have moved to a real dict */
     Value slot_names;   /* the tuple of names that its own __slots__ added, or VALUE_NULL */
-    Value private_data; /* for the abc module */
+    Value private_data; /* a class: the bases that list it among their subclasses */
 
     const TypeDef *def; /* its own, or that of the nearest built-in base */
     uint32_t flags;
