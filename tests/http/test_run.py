@@ -76,6 +76,27 @@ class RunTest(ServiceTest):
                 self.assert_fields(result, status=status, limit=limit)
                 self.assertTrue(result["stdout"].startswith("before\n"))
 
+    def test_auto_prefers_native_and_says_why_it_left(self):
+        self.assert_fields(self.run_code("print(1)"), engine="native", fallback=None)
+        before = self.metric("cloche_fallbacks_total.*ctypes")
+        result = self.run_code("print(input())\nimport ctypes", stdin="once")
+        self.assert_fields(result, status="ok", engine="cpython", stdout="once\n")
+        self.assertIn("ctypes", result["fallback"])
+        self.assertEqual(self.metric("cloche_fallbacks_total.*ctypes"), before + 1)
+
+    def test_steps_mean_native_with_no_fallback(self):
+        result = self.run_code(SPIN, limits={"steps": 10000})
+        self.assert_fields(result, status="step_limit", limit="steps", engine="native")
+        result = self.run_code("import ctypes", limits={"steps": 10000})
+        self.assertEqual(result["status"], "unsupported")
+
+    def test_time_defaults_follow_the_other_limits(self):
+        self.start("[limits]\ncpu_ms = 20\nwall_ms = 1")
+        sleep = "import time; time.sleep(1.2)"
+        self.assertEqual(self.run_code(sleep)["limit"], "wall_ms")
+        self.assertEqual(self.run_code(sleep, limits={"cpu_ms": 5000})["status"], "ok")
+        self.assertEqual(self.run_code(sleep, limits={"steps": 10**9})["status"], "ok")
+
     def test_recursion_is_a_ceiling(self):
         code = "import sys\nsys.setrecursionlimit(10**6)\nf = lambda n: n and f(n - 1)\nf(5000)"
         self.assertEqual(self.run_code(code)["status"], "ok")

@@ -11,6 +11,7 @@ NO_GRACE = "[server]\nshutdown_grace_s = 0\n"
 
 class KeyTest(ServiceTest):
     settings = tenant("a") + tenant("b", max_cpu_ms=500, max_memory_mb=4096, engines="cpython")
+    settings += tenant("c", engines="native")
 
     def test_a_key_is_needed(self):
         for header in (None, "Bearer", "Bearer a-ke", "Basic a-key", f"Bearer {sha256('a-key')}"):
@@ -49,7 +50,9 @@ class KeyTest(ServiceTest):
         self.assertLess(result["usage"]["cpu_ms"], 1500)
 
     def test_engines(self):
-        b = self.connect("b-key")
+        b, c = self.connect("b-key"), self.connect("c-key")
+        self.assertEqual(self.run_code("import ctypes", c)["status"], "unsupported")
+        self.expect_refusal(c.post("/v1/run", {"code": "", "engine": "cpython"}), 403, "engine")
         self.assert_fields(self.run_code("", b), engine="cpython", fallback=None)
         self.expect_refusal(b.post("/v1/run", {"code": "", "engine": "native"}), 403, "engine")
         self.expect_refusal(b.post("/v1/run", {"code": "", "limits": {"steps": 9}}), 403, "steps")
