@@ -4,6 +4,7 @@
 
 #include "server/api/answer.h"
 #include "server/api/gate.h"
+#include "server/api/grading.h"
 #include "server/api/jobs.h"
 #include "server/base/json.h"
 #include "server/core/run_work.h"
@@ -14,23 +15,27 @@ enum {
 
 static bool read_job(Exchange *exchange, json_t *object, NewJob *job, Problem *problem)
 {
-    static const char *const fields[] = { "run", "webhook", NULL };
+    static const char *const fields[] = { "run", "grade", "webhook", NULL };
     Caller caller = exchange_caller(exchange);
-    json_t *run = NULL;
+    json_t *run = NULL, *grade = NULL;
     if (!fields_known(object, "", fields, NULL, problem) ||
         !field_of_type(object, "", "run", JSON_OBJECT, &run, problem) ||
+        !field_of_type(object, "", "grade", JSON_OBJECT, &grade, problem) ||
         !field_string(object, "", "webhook", &job->callback_url, problem))
         return false;
-    if (!run)
-        return refuse(problem, 400, "run is required: the body of a POST /v1/run");
-    if (exchange->submit_only)
+    if (!run == !grade)
+        return refuse(problem, 400,
+                      "run or grade is required, but not both: the body for /v1/run or /v1/grade");
+    /* A signed webhook vouches for the tenant, so a student's key may not aim one. */
+    if (exchange->submit_only && (!grading_names_assignment(grade) || job->callback_url))
         return refuse_submit_only(problem);
-    job->kind = &run_kind;
-    job->request = json_incref(run);
-    if (jobs_check(&caller, job, problem))
-        return true;
-    return strncmp(problem->detail, "webhook", 7) != 0 && problem->status != 503 &&
-           problem_prefix(problem, "%s.", job->kind->name);
+
+    job->kind = run ? &run_kind : &grading_kind;
+    if (job->callback_url && !jobs_check_callback(&caller, job, problem))
+        return false;
+    job->request = run ? json_incref(run) : grading_pin_version(&caller, grade, problem);
+    return (job->request && jobs_check(&caller, job, problem)) ||
+           (problem->status != 503 && problem_prefix(problem, "%s.", job->kind->name));
 }
 
 static bool read_jobs(Exchange *exchange, json_t *body, JobBatch *batch, Problem *problem)

@@ -1,30 +1,30 @@
 #include "server/api/routes.h"
 
 #include "server/api/answer.h"
+#include "server/api/assignments.h"
+#include "server/api/grading.h"
 #include "server/api/jobs.h"
 #include "server/api/status.h"
 #include "server/core/run_work.h"
-#include "server/grade/grade.h"
 
 static void post_run(Exchange *exchange)
 {
     answer_body_with_work(exchange, &run_kind);
 }
 
-static void post_grade(Exchange *exchange)
-{
-    answer_body_with_work(exchange, &grade_kind);
-}
-
 /* openapi.json describes each of these; a test holds the two together. */
 static const Route native_routes[] = {
     { "POST", "/v1/run", post_run },
-    { "POST", "/v1/grade", post_grade },
+    { "POST", "/v1/grade", post_grade, ACCESS_SUBMIT },
     { "POST", "/v1/jobs", post_jobs, ACCESS_SUBMIT, .blocks = true },
     { "GET", "/v1/jobs", list_jobs, .blocks = true },
     { "GET", "/v1/jobs/{id}", get_job, ACCESS_SUBMIT, .blocks = true },
     { "POST", "/v1/jobs/{id}/cancel", cancel_job, ACCESS_SUBMIT, .blocks = true },
     { "DELETE", "/v1/jobs/{id}", delete_job, .blocks = true },
+    { "GET", "/v1/assignments", list_assignments, .blocks = true },
+    { "PUT", "/v1/assignments/{name}", put_assignment, .blocks = true },
+    { "GET", "/v1/assignments/{name}", get_assignment, .blocks = true },
+    { "DELETE", "/v1/assignments/{name}", delete_assignment, .blocks = true },
     { "GET", "/v1/usage", status_usage, .unmetered = true },
     { "GET", "/v1/info", status_info, ACCESS_PUBLIC },
     { "GET", "/healthz", status_health, ACCESS_PUBLIC },
@@ -41,5 +41,6 @@ const Route *const route_tables[] = {
 
 const JobKind job_kinds[] = {
     { &run_kind },
+    { &grading_kind },
     { 0 },
 };

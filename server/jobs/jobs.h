@@ -85,6 +85,9 @@ typedef struct {
 /* Refuses a job that could not run as it stands, or whose callback is not allowed. */
 bool jobs_check(const Caller *caller, const NewJob *job, Problem *problem);
 
+/* The second of those checks alone, for a job that has a callback. */
+bool jobs_check_callback(const Caller *caller, const NewJob *job, Problem *problem);
+
 typedef struct {
     NewJob *jobs; /* each has passed jobs_check() */
     size_t count;

@@ -6,12 +6,13 @@
 #include "server/jobs/internal.h"
 #include "server/jobs/webhook_url.h"
 
-static bool check_callback(const Caller *caller, const JobKind *kind, const char *url,
-                           Problem *problem)
+bool jobs_check_callback(const Caller *caller, const NewJob *job, Problem *problem)
 {
-    if (!webhook_url_check(&caller->service->settings->webhooks_allowed_hosts, url, problem))
+    const JobKind *kind = jobs_find_kind(caller->service->jobs, job->kind->name);
+    if (!webhook_url_check(&caller->service->settings->webhooks_allowed_hosts, job->callback_url,
+                           problem))
         return false;
-    return kind->callback_body || *tenant_policy(caller->tenant).webhook_secret ||
+    return (kind && kind->callback_body) || *tenant_policy(caller->tenant).webhook_secret ||
            refuse(problem, 400,
                   "webhook: there is no secret to sign it with; the operator can set "
                   "webhooks.secret or the tenant's webhook_secret");
@@ -22,7 +23,7 @@ bool jobs_check(const Caller *caller, const NewJob *job, Problem *problem)
     const JobKind *kind = jobs_find_kind(caller->service->jobs, job->kind->name);
     if (!kind)
         return refuse(problem, 400, "%s cannot be a job", job->kind->name);
-    if (job->callback_url && !check_callback(caller, kind, job->callback_url, problem))
+    if (job->callback_url && !jobs_check_callback(caller, job, problem))
         return false;
     Work *work = work_prepare(kind->work, caller, job->request, problem);
     bool valid = work;
