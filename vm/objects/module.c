@@ -1,7 +1,6 @@
 /* The type `module`. */
 #include "host/cpython_names.h"
 #include "host/library.h"
-#include "host/library.h"
 #include "objects/class/internal.h"
 #include "objects/lookup_slots.h"
 
