@@ -14,6 +14,26 @@ typedef enum {
     ENGINE_CPYTHON,
 } Engine;
 
+/* X(bit, name): the ways to look inside a run. */
+#define INSPECTIONS(X) \
+    X(INSPECT_TRACE, "trace") \
+    X(INSPECT_INSTRUCTIONS, "instructions") \
+    X(INSPECT_PROFILE, "profile") \
+    X(INSPECT_COVERAGE, "coverage") \
+    X(INSPECT_BYTECODE, "bytecode")
+
+enum {
+#define X(id, name) id##_POSITION,
+    INSPECTIONS(X)
+#undef X
+};
+
+enum {
+#define X(id, name) id = 1 << id##_POSITION,
+    INSPECTIONS(X)
+#undef X
+};
+
 /* All but `steps` must be positive: defaults and ceilings are the caller's business. */
 typedef struct {
     uint32_t cpu_ms;
@@ -48,6 +68,7 @@ typedef struct {
     bool has_seed;
     int64_t seed; /* as random.seed(seed); without it each run has fresh entropy */
     Limits limits;
+    unsigned inspect; /* INSPECT_ bits */
 } Job;
 
 const char *engine_name(Engine engine);

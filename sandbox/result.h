@@ -84,6 +84,8 @@ typedef struct {
     Bytes fallback;  /* why `auto` left native; empty if it did not */
     char python[16]; /* "3.11" */
     Usage usage;
+    unsigned inspect;    /* as the job asked */
+    Bytes inspections;   /* what the worker says is JSON; empty if it gave none */
     ResultBlock *blocks; /* private: the storage behind everything above */
 } RunResult;
 

@@ -17,6 +17,7 @@ cloche_embed(cloche_server openapi_json "${CMAKE_CURRENT_BINARY_DIR}/openapi.jso
 foreach(harness common script call unit examples)
     cloche_embed(cloche_server harness_${harness} grade/harness/${harness}.py)
 endforeach()
+include(web/assets.cmake)
 
 add_executable(cloche cli/main.c)
 target_link_libraries(cloche PRIVATE cloche_server)

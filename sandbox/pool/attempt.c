@@ -55,7 +55,8 @@ static const char *hand_over(Attempt *attempt)
 {
     const Worker *worker = attempt->worker;
     Job job = *attempt->job;
-    uint64_t report_capacity = REPORT_BASE_CAPACITY;
+    uint64_t report_capacity =
+        REPORT_BASE_CAPACITY + (job.inspect ? REPORT_INSPECTIONS_CAPACITY : 0);
     if (worker->folder[0]) {
         int input = worker->fds.items[WORKER_FD_STDIN];
         if (!write_at(input, job.input, 0) ||

@@ -137,6 +137,11 @@ static bool read_report(const ReplySource *source, size_t size, RunResult *resul
         case RECORD_FILE:
             read_file(&reader, source->job, &next_file, result);
             break;
+        case RECORD_INSPECTIONS:
+            result->inspections = wire_get_bytes(&reader);
+            reader.failed |=
+                !source->job->inspect || result->inspections.size > REPORT_INSPECTIONS_CAPACITY;
+            break;
         default:
             reader.failed = true;
         }
@@ -144,6 +149,7 @@ static bool read_report(const ReplySource *source, size_t size, RunResult *resul
     reply->garbled = reader.failed || outcome >= OUTCOME_COUNT;
     if (reply->garbled) {
         result->file_count = 0;
+        result->inspections = (Bytes){ 0 };
     } else {
         reply->outcome = (Outcome)outcome;
         result->error = error;
@@ -155,6 +161,7 @@ bool reply_read(const ReplySource *source, RunResult *result, Reply *reply)
 {
     ExchangeTally tally;
     *reply = (Reply){ 0 };
+    result->inspect = source->job->inspect;
     if (!read_at(source->exchange, &tally, sizeof tally, offsetof(ExchangeHeader, tally)))
         return false;
     if (!tally_fits(&tally, &source->layout)) {

@@ -40,6 +40,7 @@ void job_encode(WireWriter *writer, const Job *job)
     wire_put_u32(writer, job->limits.output_kb);
     wire_put_u32(writer, job->limits.recursion);
     wire_put_u64(writer, job->limits.steps);
+    wire_put_u32(writer, job->inspect);
     wire_put_u32(writer, job->has_seed);
     wire_put_u64(writer, (uint64_t)job->seed);
     wire_put_bytes(writer, job->input);
@@ -85,6 +86,7 @@ bool job_decode(Bytes encoded, Job *job)
     job->limits.output_kb = wire_get_u32(&reader);
     job->limits.recursion = wire_get_u32(&reader);
     job->limits.steps = wire_get_u64(&reader);
+    job->inspect = wire_get_u32(&reader);
     job->has_seed = wire_get_u32(&reader);
     job->seed = (int64_t)wire_get_u64(&reader);
     job->input = wire_get_bytes(&reader);

@@ -18,6 +18,7 @@ enum {
     EXCHANGE_MAX_SIZE = 1 << 30,
     EXCHANGE_MAX_TURNS = 1 << 16,
     REPORT_BASE_CAPACITY = 8 << 20,
+    REPORT_INSPECTIONS_CAPACITY = 8 << 20, /* more, for a job that asks for any */
     REPORT_MAX_FRAMES = 1024,
 };
 
@@ -53,6 +54,7 @@ typedef enum {
     RECORD_TRACEBACK,   /* text */
     RECORD_FRAME,       /* file, function, source, line, column, end_column */
     RECORD_FILE,        /* index into the job's `collect`, content */
+    RECORD_INSPECTIONS, /* JSON */
 } RecordTag;
 
 typedef enum {

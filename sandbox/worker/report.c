@@ -13,6 +13,7 @@ static struct {
     ExchangeHeader *exchange;
     const Job *job;
     WireWriter committed;
+    size_t kept; /* by report_clear */
 } report;
 
 void report_attach(ExchangeHeader *exchange, const Job *job)
@@ -43,7 +44,7 @@ static void commit(const WireWriter *record)
 
 void report_clear(void)
 {
-    report.committed.size = 0;
+    report.committed.size = report.kept;
     commit(&report.committed);
 }
 
@@ -108,6 +109,16 @@ void report_file(size_t index, Bytes content)
     commit(&record);
 }
 
+void report_inspections(Bytes json)
+{
+    if (json.size == 0 || json.size > REPORT_INSPECTIONS_CAPACITY)
+        return;
+    WireWriter record = begin(RECORD_INSPECTIONS);
+    wire_put_bytes(&record, json);
+    commit(&record);
+    report.kept = report.committed.size;
+}
+
 const char *report_program_under_harness(void)
 {
     const Job *job = report.job;
@@ -115,8 +126,9 @@ const char *report_program_under_harness(void)
                                                                                : NULL;
 }
 
-static Bytes job_file(const Job *job, Bytes name)
+Bytes report_job_file(Bytes name)
 {
+    const Job *job = report.job;
     if (bytes_equal(name, bytes_of(job->filename)))
         return job->code;
     for (size_t i = 0; i < job->file_count; i++)
@@ -148,7 +160,7 @@ Bytes report_source_line(Bytes file, int32_t line)
         int32_t line;
         Bytes found;
     } last;
-    Bytes text = job_file(report.job, file);
+    Bytes text = report_job_file(file);
     if (text.data != last.text || line != last.line) {
         last.text = text.data;
         last.line = line;

@@ -6,7 +6,7 @@
 
 void report_attach(ExchangeHeader *exchange, const Job *job);
 
-/* Takes back every record so far. */
+/* Takes back every record so far, but for the inspections and what came before them. */
 void report_clear(void);
 
 void report_outcome(Outcome outcome, Bytes type, Bytes message);
@@ -21,6 +21,12 @@ bool report_wants_frame(size_t index, size_t count);
 
 /* The content of job.collect[index]. */
 void report_file(size_t index, Bytes content);
+
+/* Left out if it is over REPORT_INSPECTIONS_CAPACITY. */
+void report_inspections(Bytes json);
+
+/* One of the job's own files; NULL data if there is none. */
+Bytes report_job_file(Bytes name);
 
 /* The name of the program if the job is a harness that imports it; else NULL. */
 const char *report_program_under_harness(void);

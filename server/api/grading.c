@@ -24,7 +24,9 @@ bool grading_names_assignment(const json_t *request)
 static json_t *find_assignment(const Caller *caller, const json_t *request, AssignmentInfo *info,
                                Problem *problem)
 {
-    static const char *const fields[] = { "assignment", "version", "code", "files", NULL };
+    static const char *const fields[] = {
+        "assignment", "version", "code", "files", "inspect", NULL
+    };
     const char *name = "";
     int64_t version = ASSIGNMENT_LATEST;
     if (!fields_known(request, "", fields, NULL, problem) ||
@@ -54,11 +56,12 @@ static json_t *merge(json_t *assignment, const json_t *request, Problem *problem
         return NULL;
     json_t *code = field_get(request, "code");
     json_t *whole = with_field(assignment, "code", code ? json_incref(code) : json_null(), problem);
-    if (!whole || !own)
-        return whole;
-    json_t *files = json_copy(own);
-    if (json_object_set_new(whole, "files", files) == 0 &&
-        (!given || json_object_update(files, given) == 0))
+    if (!whole)
+        return NULL;
+    json_t *inspect = field_get(request, "inspect"), *files = own ? json_copy(own) : NULL;
+    if ((!own || (json_object_set_new(whole, "files", files) == 0 &&
+                  (!given || json_object_update(files, given) == 0))) &&
+        (!inspect || json_object_set(whole, "inspect", inspect) == 0))
         return whole;
     json_decref(whole);
     refuse_out_of_memory(problem);

@@ -6,6 +6,7 @@
 #include "server/api/jobs.h"
 #include "server/api/status.h"
 #include "server/core/run_work.h"
+#include "server/web/playground.h"
 
 static void post_run(Exchange *exchange)
 {
@@ -27,6 +28,8 @@ static const Route native_routes[] = {
     { "DELETE", "/v1/assignments/{name}", delete_assignment, .blocks = true },
     { "GET", "/v1/usage", status_usage, .unmetered = true },
     { "GET", "/v1/info", status_info, ACCESS_PUBLIC },
+    { "GET", "/", get_playground, ACCESS_PUBLIC },
+    { "GET", "/playground/{file}", get_playground, ACCESS_PUBLIC },
     { "GET", "/healthz", status_health, ACCESS_PUBLIC },
     { "GET", "/readyz", status_ready, ACCESS_PUBLIC },
     { "GET", "/metrics", status_metrics, ACCESS_PUBLIC },

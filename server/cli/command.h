@@ -57,6 +57,7 @@ __attribute__((format(printf, 2, 3))) int command_fail(int status, const char *f
 
 extern const Command serve_command;
 extern const Command run_command;
+extern const Command dis_command;
 extern const Command doctor_command;
 extern const Command key_command;
 extern const Command settings_command;

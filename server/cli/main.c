@@ -10,7 +10,8 @@
 #include "server/cli/command.h"
 
 static const Command *const commands[] = {
-    &serve_command, &run_command, &doctor_command, &key_command, &settings_command, NULL,
+    &serve_command, &run_command,      &dis_command, &doctor_command,
+    &key_command,   &settings_command, NULL,
 };
 
 static void print_overview(FILE *out)

@@ -6,6 +6,7 @@
 #include "config/checks.h"
 #include "server/base/json.h"
 #include "server/cli/command.h"
+#include "server/cli/inspect.h"
 #include "server/core/run_reply.h"
 #include "server/core/run_work.h"
 
@@ -59,6 +60,10 @@ static bool apply_option(json_t *request, const GivenOption *given, const Settin
     const char *name = given->option->name, *value = given->value;
     if (strcmp(name, "json") == 0)
         return true;
+    if (inspection_of_option(name))
+        return json_array_append_new(json_object_get(request, "inspect"),
+                                     json_string(inspection_of_option(name))) == 0 ||
+               command_fail(false, "out of memory");
     if (strcmp(name, "file") == 0)
         return set_content(json_object_get(request, "files"),
                            job_file_name_problem(value) ? base_name(value) : value, value,
@@ -134,13 +139,20 @@ static int exit_status(const RunResult *result)
                                                                        : EXIT_NOT_RUN;
 }
 
-static int show(const RunResult *result, bool as_json)
+/* Returns the command's exit status. */
+typedef int Presenter(const CommandLine *line, const Job *job, const RunResult *result);
+
+static int show(const CommandLine *line, const Job *job, const RunResult *result)
 {
+    bool as_json = command_line_option(line, "json");
     if (!as_json) {
         replay_output(result);
         explain_end(result);
-        return exit_status(result);
     }
+    if (!inspections_show(line, job, result))
+        return EXIT_NOT_RUN;
+    if (!as_json)
+        return exit_status(result);
     json_t *reply = run_reply(result);
     size_t size;
     char *text = json_print(reply, &size);
@@ -151,7 +163,8 @@ static int show(const RunResult *result, bool as_json)
     return status;
 }
 
-static int run_request(json_t *request, const Settings *settings, bool as_json)
+static int run_request(json_t *request, const CommandLine *line, const Settings *settings,
+                       Presenter *present)
 {
     /* One run needs one worker, and no engine but the one asked for. The copy owns nothing. */
     Settings lean = *settings;
@@ -169,7 +182,7 @@ static int run_request(json_t *request, const Settings *settings, bool as_json)
     Work *work = work_prepare(&run_kind, &caller, request, &problem);
     const RunResult *result =
         work && work_await(work, &problem) ? run_work_verdict(work, &problem) : NULL;
-    int status = result ? show(result, as_json)
+    int status = result ? present(line, &((const RunWork *)work)->request.job, result)
                         : command_fail(work ? EXIT_NOT_RUN : EXIT_USAGE, "%s", problem.detail);
     work_destroy(work);
     service_close(service);
@@ -181,9 +194,13 @@ static int run_file(const CommandLine *line, const Settings *settings)
     bool as_json = command_line_option(line, "json");
     if (!as_json && command_line_option(line, "collect"))
         return command_fail(EXIT_USAGE, "--collect needs --json, which shows the files");
-    json_t *request = json_pack("{s[] s{} s[] s{}}", "args", "files", "collect", "limits");
+    if (!as_json && command_line_option(line, "instructions") &&
+        !command_line_option(line, "trace"))
+        return command_fail(EXIT_USAGE, "--instructions needs --trace or --json, which show them");
+    json_t *request =
+        json_pack("{s[] s{} s[] s{} s[]}", "args", "files", "collect", "limits", "inspect");
     int status = request && fill_request(request, line, settings)
-                     ? run_request(request, settings, as_json)
+                     ? run_request(request, line, settings, show)
                      : EXIT_USAGE;
     json_decref(request);
     return status;
@@ -202,6 +219,12 @@ static const Option options[] = {
     { "output-kb", "N", "limit output" },
     { "recursion", "N", "limit the depth of recursion" },
     { "steps", "N", "limit steps, on the native engine" },
+    { "trace", "PAGE", "write what the program did, line by line, to this HTML file" },
+    { "instructions", NULL, "put each instruction in the trace too" },
+    { "profile", NULL, "show each line's hits, steps and time, on stderr" },
+    { "coverage", NULL, "show which lines and branches ran, on stderr" },
+    { "lcov", "FILE", "write the coverage to this file, as LCOV" },
+    { "bytecode", NULL, "list the bytecode, on stderr" },
     { 0 },
 };
 
@@ -216,4 +239,38 @@ const Command run_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run_file,
+};
+
+static int show_listing(const CommandLine *line, const Job *job, const RunResult *result)
+{
+    (void)line, (void)job;
+    if (listing_show(stdout, result))
+        return EXIT_SUCCESS;
+    replay_output(result);
+    explain_end(result);
+    return EXIT_FAILURE;
+}
+
+/* Only a worker compiles Python. With one step to spend, the program gets no further. */
+static int disassemble(const CommandLine *line, const Settings *settings)
+{
+    const char *path = line->operands[0];
+    json_t *request = json_pack("{ss s{si} s[s]}", "engine", "native", "limits", "steps", 1,
+                                "inspect", "bytecode");
+    int status = request && set_content(request, "code", path, settings) &&
+                         (strcmp(path, "-") == 0 ||
+                          set_field(request, "filename", json_string(base_name(path))))
+                     ? run_request(request, line, settings, show_listing)
+                     : EXIT_USAGE;
+    json_decref(request);
+    return status;
+}
+
+const Command dis_command = {
+    .name = "dis",
+    .operands = "FILE",
+    .summary = "Lists a program's bytecode for the native VM, without running it.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = disassemble,
 };

@@ -2,6 +2,7 @@
 
 #include "server/base/text.h"
 #include "server/core/run_request.h"
+#include "server/inspect/inspections.h"
 
 static json_t *text_of(Bytes bytes)
 {
@@ -111,6 +112,8 @@ json_t *run_reply(const RunResult *result)
         "python", json_c_text(result->python),
         "usage", usage_json(&result->usage));
     // clang-format on
-    return unless_failed(reply, add_exact_output(reply, "stdout_base64", result->out) ||
-                                    add_exact_output(reply, "stderr_base64", result->err));
+    return unless_failed(
+        reply, add_exact_output(reply, "stdout_base64", result->out) ||
+                   add_exact_output(reply, "stderr_base64", result->err) ||
+                   (result->inspect && json_object_update_new(reply, inspections_of(result))));
 }

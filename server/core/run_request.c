@@ -6,6 +6,7 @@
 
 #include "server/base/json.h"
 #include "server/base/text.h"
+#include "server/inspect/inspections.h"
 
 enum {
     PATH_SIZE = 160, /* of a field's path in a refusal */
@@ -276,6 +277,7 @@ static bool read_variable_parts(RunRequest *request, const json_t *object, const
     return read_bytes_field(request, object, "stdin", &request->job.input, problem) &&
            read_args(request, object, problem) && read_files(request, object, problem) &&
            read_collect(request, object, problem) &&
+           inspections_parse(object, &request->job.inspect, problem) &&
            read_limits(request, object, policy, problem) &&
            run_request_settle(request, policy, problem);
 }
@@ -294,9 +296,9 @@ static bool read_engine(Job *job, const json_t *object, Problem *problem)
 bool run_request_parse(RunRequest *request, json_t *object, const char *const *more_fields,
                        const RunPolicy *policy, Problem *problem)
 {
-    static const char *const fields[] = { "code",  "filename", "stdin",  "args",
-                                          "files", "collect",  "engine", "python",
-                                          "seed",  "limits",   NULL };
+    static const char *const fields[] = { "code",  "filename", "stdin",   "args",
+                                          "files", "collect",  "engine",  "python",
+                                          "seed",  "limits",   "inspect", NULL };
     Job *job = &request->job;
     request->source = json_incref(object);
     if (!fields_known(object, "", fields, more_fields, problem))

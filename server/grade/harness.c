@@ -107,6 +107,8 @@ bool harness_test_run(RunRequest *run, const Plan *plan, const Test *test, Probl
 {
     if (!run_request_vary(run, &plan->base, test->source, "", &plan->policy, problem))
         return false;
+    if (test->hidden)
+        run->job.inspect = 0;
     bool is_script = test->kind == TEST_STDIN;
     bool built = is_script
                      ? !test->ignore_prompts || set_harness(run, harness_script, true, NULL, 0)

@@ -202,7 +202,7 @@ static bool read_test(Plan *plan, json_t *object, Test *test, Problem *problem)
         "name",     "points",         "hidden",         "group",   "stdin",   "args",
         "files",    "collect",        "limits",         "call",    "setup",   "returns",
         "raises",   "unittest",       "case",           "doctest", "compare", "checker",
-        "expected", "expected_files", "ignore_prompts", NULL,
+        "expected", "expected_files", "ignore_prompts", "inspect", NULL,
     };
     test->source = object;
     return fields_known(object, "", fields, NULL, problem) &&

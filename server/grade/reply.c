@@ -6,10 +6,12 @@
 #include "server/base/json.h"
 #include "server/core/run_reply.h"
 #include "server/grade/text.h"
+#include "server/inspect/inspections.h"
 
 enum {
     SHOWN_IN_ALL = 4 << 20, /* bytes of each stream, over all the tests */
     SHOWN_MAX = 64 << 10,
+    INSPECTED_IN_ALL = 8 << 20,
     FRAMES_SHOWN = 16,
     FILES_SHOWN = 16,
 };
@@ -58,6 +60,11 @@ json_t *reply_for_run(const Test *test, const RunResult *result, size_t test_cou
     if (error.frame_count > FRAMES_SHOWN) {
         error.frames += error.frame_count - FRAMES_SHOWN;
         error.frame_count = FRAMES_SHOWN;
+        truncated = true;
+    }
+
+    if (shown.inspections.size > INSPECTED_IN_ALL / test_count) {
+        shown.inspections = (Bytes){ 0 };
         truncated = true;
     }
 
@@ -127,6 +134,29 @@ static json_t *test_reply(const Test *test, size_t index, const Outcome *outcome
                      outcome->run);
 }
 
+/* Sums the coverage of the visible tests, if any has it. Returns `reply`, or frees it. */
+static json_t *with_coverage(json_t *reply, const Plan *plan, const Outcome *outcomes)
+{
+    json_t *total = NULL;
+    json_int_t merged = 0;
+    bool ok = reply != NULL;
+    for (size_t i = 0; ok && i < plan->test_count; i++) {
+        const json_t *coverage = json_object_get(outcomes[i].run, "coverage");
+        if (json_is_object(coverage)) {
+            ok = coverage_merge(&total, coverage);
+            merged++;
+        }
+    }
+    if (ok && total)
+        ok = coverage_add_lcov(total) &&
+             json_object_set_new(total, "tests", json_integer(merged)) == 0 &&
+             json_object_set(reply, "coverage", total) == 0;
+    json_decref(total);
+    if (!ok)
+        json_decref(reply);
+    return ok ? reply : NULL;
+}
+
 json_t *reply_for_grading(const Plan *plan, const Outcome *outcomes)
 {
     json_t *failed = failed_groups(plan, outcomes), *tests = failed ? json_array() : NULL;
@@ -146,7 +176,8 @@ json_t *reply_for_grading(const Plan *plan, const Outcome *outcomes)
         tests = json_append(tests, test_reply(test, i, &outcomes[i], points));
     }
     json_decref(failed);
-    return json_pack("{ss so so ss? so}", "verdict", verdict ? verdict : VERDICT_ACCEPTED, "score",
-                     json_points(score), "max_score", json_points(max_score), "engine", engine,
-                     "tests", tests);
+    json_t *reply = json_pack("{ss so so ss? so}", "verdict", verdict ? verdict : VERDICT_ACCEPTED,
+                              "score", json_points(score), "max_score", json_points(max_score),
+                              "engine", engine, "tests", tests);
+    return with_coverage(reply, plan, outcomes);
 }

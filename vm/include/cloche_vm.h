@@ -54,6 +54,7 @@ enum ClocheInspections {
     CLOCHE_INSPECT_PROFILE = 4,
     CLOCHE_INSPECT_COVERAGE = 8,
     CLOCHE_INSPECT_BYTECODE = 16,
+    CLOCHE_INSPECT_IMPORTS_ONLY = 256, /* leave the program itself out: it is a harness */
 };
 
 typedef struct ClocheProgram {

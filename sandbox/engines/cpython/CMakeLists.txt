@@ -21,10 +21,11 @@ function(cloche_cpython_worker python is_default)
         set_property(GLOBAL APPEND PROPERTY CLOCHE_EXTRA_VERSIONS ${version})
     endif()
 
-    add_executable(${target} errors.c fork.c main.c overrides.c policy.c program.c shutdown.c
+    add_executable(${target} errors.c fork.c inspect.c main.c overrides.c policy.c program.c shutdown.c
                              stop.c streams.c threads.c)
     target_include_directories(${target} SYSTEM PRIVATE "${include_dir}")
     cloche_embed(${target} support_source support.py)
+    cloche_embed(${target} inspection_source inspection.py)
     target_compile_definitions(${target} PRIVATE "PYTHON_EXECUTABLE=\"${python}\"")
     # Extension modules find Python's functions, and our write() and pthread_create(), in here.
     set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)

@@ -42,6 +42,15 @@ bool threads_were_started(void);
 bool stop_install(void);
 noreturn void stop_now(void);
 
+/* inspect.c: traces, profiles and covers a program. */
+
+bool inspect_install(void);
+bool inspect_start(unsigned inspections);
+/* Reports the inspections, if there are any and this thread has the GIL. */
+void inspect_finish(void);
+/* For the stop signal's handler. True if Python will stop soon at a point where it can report. */
+bool inspect_defer_stop(void);
+
 /* errors.c: reports exceptions and frames. */
 
 /* Prints and reports the current exception as python3 would. Returns the exit code, or minus the

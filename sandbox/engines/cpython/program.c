@@ -130,6 +130,7 @@ static int execute(const Job *job, FILE *source)
 {
     PyObject *result = PyRun_FileExFlags(source, job->filename, Py_file_input, program.globals,
                                          program.globals, true, NULL);
+    inspect_finish();
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
     streams_flush();
@@ -157,7 +158,8 @@ static int decline_job(void)
 int program_run(const Job *job)
 {
     FILE *source = create_files(job);
-    if (!source || !cap_resources(job) || !prepare_interpreter(job))
+    if (!source || !cap_resources(job) || !prepare_interpreter(job) ||
+        (job->inspect && !inspect_start(job->inspect)))
         return decline_job();
     close(WORKER_WAKE_FD);
     overrides_activate(job->limits.recursion);

@@ -116,7 +116,8 @@ noreturn void stop_now(void)
 static void on_stop_signal(int signal_number)
 {
     (void)signal_number;
-    stop_now();
+    if (!inspect_defer_stop())
+        stop_now();
 }
 
 bool stop_install(void)

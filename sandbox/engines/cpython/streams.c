@@ -50,8 +50,10 @@ static void emit(Stream stream, OutputLayer layer, Bytes bytes)
     lock();
     bool fitted = output_write(stream, layer, bytes);
     unlock();
-    if (!fitted)
+    if (!fitted) {
+        inspect_finish();
         stop_now();
+    }
 }
 
 static void flush(Stream stream, OutputLayer layer)

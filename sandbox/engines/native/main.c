@@ -19,6 +19,10 @@
 #define STACK_BYTES (256 * MEGABYTE)
 #define NANOSECONDS INT64_C(1000000000)
 
+#define X(id, name) _Static_assert((int)(id) == (int)CLOCHE_##id, "the VM takes the same bits");
+INSPECTIONS(X)
+#undef X
+
 /* Each costs every fork a little, and saves those who import it more. */
 static const char *const common_modules[] = {
     "bisect", "collections", "copy",   "dataclasses", "functools", "heapq", "itertools", "json",
@@ -246,9 +250,13 @@ static int run(const Job *job)
         .arg_count = job->arg_count,
         .seeded = job->has_seed,
         .seed = job->seed,
+        .inspections =
+            job->inspect |
+            (job->inspect && report_program_under_harness() ? CLOCHE_INSPECT_IMPORTS_ONLY : 0),
     };
     const ClocheResult *result = cloche_vm_run(vm, &program);
     report_steps(result->steps);
+    report_inspections(bytes_of_text(result->inspections));
     if (result->outcome != CLOCHE_EXITED)
         report_ending(result);
     for (size_t i = 0; i < job->collect_count; i++) {

@@ -27,31 +27,37 @@ bool observer_start(Vm *vm, unsigned inspections)
     return true;
 }
 
-bool is_programs_code(const Code *code)
+/* Whether it is from one of the files that the inspections are about. */
+static bool is_programs_code(const Observer *observer, const Code *code)
 {
     const Str *filename = as_str(code->filename);
+    if ((observer->inspections & CLOCHE_INSPECT_IMPORTS_ONLY) &&
+        str_equal(filename, as_str(observer->roots->program->filename)))
+        return false;
     return !(code->flags & CODE_LIBRARY) && filename->length > 0 && str_at(filename, 0) != '<';
 }
 
 static bool is_traced(const Observer *observer, const Code *code)
 {
-    return (observer->inspections & TRACES) && is_programs_code(code);
+    return (observer->inspections & TRACES) && is_programs_code(observer, code);
 }
 
 static bool is_profiled(const Observer *observer, const Code *code)
 {
-    return (observer->inspections & CLOCHE_INSPECT_PROFILE) && is_programs_code(code);
+    return (observer->inspections & CLOCHE_INSPECT_PROFILE) && is_programs_code(observer, code);
 }
 
 bool observer_instrument(Vm *vm, Code *code, InstructionList *list, ProbeSet **probes,
                          uint32_t **origins, Handler *handler)
 {
     const Observer *observer = vm->observer;
+    if (!observer->roots->listed && is_programs_code(observer, code))
+        observer->roots->listed = code;
     const unsigned calls = PROBE_ENTER | PROBE_LINE | PROBE_LEAVE;
     unsigned counted = 0, followed = 0;
     if (is_profiled(observer, code))
         counted = calls | PROBE_BLOCK;
-    if ((observer->inspections & CLOCHE_INSPECT_COVERAGE) && is_programs_code(code))
+    if ((observer->inspections & CLOCHE_INSPECT_COVERAGE) && is_programs_code(observer, code))
         counted |= PROBE_LINE | PROBE_TRUE | PROBE_FALSE;
     if (is_traced(observer, code))
         followed =

@@ -16,7 +16,8 @@ typedef struct Activation {
 
 /* What the observer keeps alive: a CELL_VALUES cell. */
 typedef struct ObserverRoots {
-    Code *program; /* whose bytecode to list; the host sets it */
+    Code *program; /* the host sets it */
+    Code *listed;  /* whose bytecode to list: the first that is inspected */
     ProbeSet *probe_sets;
     List *modules; /* the code of the program's files */
     Activation *innermost;
@@ -97,8 +98,6 @@ MUST_USE bool trace_instruction(Vm *vm, Frame *frame, int32_t index);
 void trace_write(TextBuilder *json);
 MUST_USE Dict *heap_census(Vm *vm);
 
-/* Whether it is from one of the program's files. */
-bool is_programs_code(const Code *code);
 /* A short repr, made without running Python code or asking for an identity. */
 MUST_USE Value preview_of(Vm *vm, Value value);
 /* Adds a str, or VALUE_ERROR, as a JSON string in ASCII. */

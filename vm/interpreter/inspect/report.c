@@ -272,7 +272,9 @@ static bool start_member(TextBuilder *json, unsigned inspections, const char *na
 
 Value observer_report(Vm *vm, const ClocheResult *result)
 {
-    const Code *program = vm->observer->roots->program;
+    const ObserverRoots *roots = vm->observer->roots;
+    const Code *program =
+        vm->observer->inspections & CLOCHE_INSPECT_IMPORTS_ONLY ? roots->listed : roots->program;
     TextBuilder json = { .vm = vm };
     text_add_char(&json, '{');
     if (start_member(&json, CLOCHE_INSPECT_PROFILE, "profile"))
