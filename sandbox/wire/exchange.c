@@ -41,6 +41,7 @@ void job_encode(WireWriter *writer, const Job *job)
     wire_put_u32(writer, job->limits.recursion);
     wire_put_u64(writer, job->limits.steps);
     wire_put_u32(writer, job->inspect);
+    wire_put_u32(writer, job->engine);
     wire_put_u32(writer, job->has_seed);
     wire_put_u64(writer, (uint64_t)job->seed);
     wire_put_bytes(writer, job->input);
@@ -87,6 +88,7 @@ bool job_decode(Bytes encoded, Job *job)
     job->limits.recursion = wire_get_u32(&reader);
     job->limits.steps = wire_get_u64(&reader);
     job->inspect = wire_get_u32(&reader);
+    job->engine = (Engine)wire_get_u32(&reader);
     job->has_seed = wire_get_u32(&reader);
     job->seed = (int64_t)wire_get_u64(&reader);
     job->input = wire_get_bytes(&reader);

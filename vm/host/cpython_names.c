@@ -208,29 +208,57 @@ static bool has_own_dir(Vm *vm, Value object)
     return !is_exact(method, TYPE_METHOD_DESCRIPTOR) || is_exact(object, TYPE_TRACEBACK);
 }
 
+static bool add_lacking_attributes(Vm *vm, Dict *names, Type *type)
+{
+    Dict *known = dict_new(vm);
+    for (int64_t i = 0; known && type->mro && i < type->mro->length; i++) {
+        const Entry *entry = entry_of_type(vm, as_type(type->mro->items[i]));
+        if (entry && !add_words(vm, known, entry->names))
+            return false;
+    }
+    Value name, found;
+    for (int64_t at = 0; known && dict_next(known, &at, &name, &found);) {
+        if ((name = str_intern(vm, name)) == VALUE_ERROR ||
+            (found = type_lookup(vm, type, name)) == VALUE_ERROR ||
+            (found == VALUE_NULL && !dict_set(vm, names, name, VALUE_NONE)))
+            return false;
+    }
+    return known != NULL;
+}
+
+static bool add_names_of_object(Vm *vm, Dict *names, Value object)
+{
+    Value own = value_dir(vm, object);
+    for (int64_t i = 0; own != VALUE_ERROR && i < as_list(own)->length; i++) {
+        if (!dict_set(vm, names, as_list(own)->items[i], VALUE_NONE))
+            return false;
+    }
+    return own != VALUE_ERROR &&
+           add_lacking_attributes(vm, names,
+                                  is_type(object) ? as_type(object) : type_of(vm, object));
+}
+
+/* CPython's names, and those that the program has added. */
+static bool add_names_of_module(Vm *vm, Dict *names, Value module, const Entry *entry)
+{
+    Value name, value;
+    for (int64_t at = library_own_entries(module);
+         dict_next(as_module(module)->dict, &at, &name, &value);) {
+        if (is_str(name) && !dict_set_name(vm, names, name, VALUE_NONE))
+            return false;
+    }
+    return add_words(vm, names, entry->names);
+}
+
 Value cpython_dir(Vm *vm, Value object)
 {
     const Entry *module = entry_of_module(vm, object);
     if (!module && (is_module(object) || has_own_dir(vm, object)))
         return value_dir(vm, object);
     Dict *names = dict_new(vm);
-    if (!names || (module && !add_words(vm, names, module->names)))
+    if (!names || !(module ? add_names_of_module(vm, names, object, module)
+                           : add_names_of_object(vm, names, object)))
         return VALUE_ERROR;
-    if (!module) {
-        Value own = value_dir(vm, object);
-        for (int64_t i = 0; own != VALUE_ERROR && i < as_list(own)->length; i++) {
-            if (!dict_set(vm, names, as_list(own)->items[i], VALUE_NONE))
-                return VALUE_ERROR;
-        }
-        if (own == VALUE_ERROR)
-            return VALUE_ERROR;
-        const Tuple *mro = (is_type(object) ? as_type(object) : type_of(vm, object))->mro;
-        for (int64_t i = 0; mro && i < mro->length; i++) {
-            const Entry *entry = entry_of_type(vm, as_type(mro->items[i]));
-            if (entry && !add_words(vm, names, entry->names))
-                return VALUE_ERROR;
-        }
-    }
     List *list = dict_keys(vm, names);
     return list && list_sort(vm, list, VALUE_NULL, false) ? from_object(list) : VALUE_ERROR;
 }

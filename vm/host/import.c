@@ -187,7 +187,13 @@ static Value raise_not_found(Vm *vm, Value name, Value message)
     return raise_import_error(vm, EXC_MODULE_NOT_FOUND_ERROR, message, name, VALUE_NULL);
 }
 
-/* Any module that is not here may be installed for CPython. */
+/* Unless the host knows better, a module that is not here may be installed for CPython. */
+static bool is_absent_from_cpython(Vm *vm, const char *name)
+{
+    return !cpython_has_module(name) && vm->host.lacks_module &&
+           vm->host.lacks_module(vm->host.context, name);
+}
+
 static Value load_top_level(Vm *vm, Value name, const char *text)
 {
     Found found = { 0 };
@@ -197,6 +203,8 @@ static Value load_top_level(Vm *vm, Value name, const char *text)
         return load_from_library(vm, name, text);
     if (found.source || (found.folder && !cpython_has_module(text)))
         return load_from_files(vm, name, &found);
+    if (is_absent_from_cpython(vm, text))
+        return raise_not_found(vm, name, str_format(vm, "No module named %R", name));
     return vm_unsupported(vm, "the module '%s'", text);
 }
 
@@ -251,8 +259,11 @@ static Value import_absolute(Vm *vm, Value name, bool by_library)
                                str_format(vm, "import of %S halted; None in sys.modules", name));
     if (module != VALUE_NULL)
         return module;
-    if (!(text = str_to_utf8(vm, name, NULL)) || !check_no_import_hooks(vm) || !c_stack_check(vm))
+    size_t size;
+    if (!(text = str_to_utf8(vm, name, &size)) || !check_no_import_hooks(vm) || !c_stack_check(vm))
         return VALUE_ERROR;
+    if (strlen(text) != size || strchr(text, '/'))
+        return raise_not_found(vm, name, str_format(vm, "No module named %R", name));
     int64_t dot = last_dot(name, as_str(name)->length);
     if (dot <= 0)
         return load_top_level(vm, name, text);
@@ -512,18 +523,17 @@ Value intrinsic_import_star(Vm *vm, const Value *operands)
     return none_or_error(names != NULL);
 }
 
-static bool is_available(Vm *vm, Value name, bool *available)
+static bool check_available(Vm *vm, Value name)
 {
     Value top = str_substring(vm, name, 0, first_dot(name));
     const char *text = top == VALUE_ERROR ? NULL : str_to_utf8(vm, top, NULL);
     Found found;
     if (!text || !search(vm, search_path(vm), top, &found))
         return false;
-    *available =
-        found.source || found.folder || library_offers(text) || dict_get_name(vm->modules, top);
-    if (!*available)
+    if (!found.source && !found.folder && !library_offers(text) &&
+        !dict_get_name(vm->modules, top) && !is_absent_from_cpython(vm, text))
         vm_unsupported(vm, "the module '%s'", text);
-    return true;
+    return !vm_stopped(vm);
 }
 
 bool imports_check_ahead(Vm *vm, const Code *code)
@@ -531,8 +541,7 @@ bool imports_check_ahead(Vm *vm, const Code *code)
     InstructionList list = { 0 };
     if (!code_decode(vm, code, &list))
         return false;
-    bool available = true;
-    for (uint32_t i = 0; available && i < list.count; i++) {
+    for (uint32_t i = 0; i < list.count; i++) {
         const Instruction *instruction = &list.items[i];
         /* From here on the program might end, change sys.path or write the module itself. */
         if (opcode_info[instruction->opcode].flow != FLOW_NEXT || instruction->opcode == OP_CALL ||
@@ -547,11 +556,11 @@ bool imports_check_ahead(Vm *vm, const Code *code)
             break;
         Value name = code->constants->items[operand_constant(operands[0])];
         const char *text = str_to_utf8(vm, name, NULL);
-        if (!text || !is_available(vm, name, &available))
+        if (!text || !check_available(vm, name))
             return false;
         /* A module of the program's own could do the same. */
         if (!library_offers(text))
             break;
     }
-    return available;
+    return true;
 }

@@ -161,6 +161,7 @@ static Value load(Vm *vm, const char *name, Value key)
         return vm_unsupported(vm, "the module '%s', which did not load (%s: %s)", name,
                               cause ? cause : "", detail ? detail : "");
     }
+    as_object(module)->extra = (uint16_t)as_module(module)->dict->used;
     return parent && !module_add(vm, parent, dot + 1, module) ? VALUE_ERROR : module;
 }
 

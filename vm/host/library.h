@@ -20,6 +20,12 @@ bool library_offers(const char *name);
 /* Whether the value is a module of the library. */
 bool library_owns(Vm *vm, Value module);
 
+/* How many entries of a library module's namespace were there when it had loaded. */
+static inline int64_t library_own_entries(Value module)
+{
+    return as_object(module)->extra;
+}
+
 /* Sets __spec__, __loader__, __package__ and, if there is one, __file__. A package also gets the
  * __path__ `folder`. `file` and `folder` may be VALUE_NULL. */
 MUST_USE bool module_describe(Vm *vm, Value module, Value name, Value file, Value folder);

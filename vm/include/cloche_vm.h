@@ -35,6 +35,9 @@ typedef struct ClocheHost {
     /* May return early once a stop has been requested. */
     void (*sleep_ns)(void *context, int64_t duration);
     void (*entropy)(void *context, void *data, size_t size);
+    /* Whether CPython, too, has no such module outside its standard library. Importing one that
+     * the VM cannot find is then ModuleNotFoundError; otherwise it is unsupported. */
+    bool (*lacks_module)(void *context, const char *name);
 } ClocheHost;
 
 /* Zero means the default. */

@@ -24,6 +24,7 @@ static const char usage[] =
     "  --files FOLDER   copy a folder's contents into the run's folder\n"
     "  --file NAME=PATH copy one file into it\n"
     "  --preload MODULE load a library module ahead of the run\n"
+    "  --no-packages    assume that CPython has only its standard library\n"
     "  --stats          print the steps and the memory used, on stderr\n"
     "  --inspect FLAGS  print these ClocheInspections, as the last line on stderr\n"
     "  --modules        list the library's modules\n"
@@ -76,6 +77,11 @@ static void read_entropy(void *context, void *data, size_t size)
         if ((count = getrandom(data, size, 0)) < 0)
             fail("cannot get entropy: %s", strerror(errno));
     }
+}
+
+static bool lacks_every_module(void *context, const char *name)
+{
+    return true;
 }
 
 static void add_file(const char *name, const char *path)
@@ -137,7 +143,7 @@ typedef struct Command {
     char **argv;
     ClocheProgram program;
     ClocheLimits limits;
-    bool shows_stats;
+    bool shows_stats, has_no_packages;
     int exit_code;
 } Command;
 
@@ -153,6 +159,7 @@ static void read_options(Command *command)
         { "preload", required_argument, NULL, 'p' },
         { "stats", no_argument, NULL, 't' },
         { "inspect", required_argument, NULL, 'i' },
+        { "no-packages", no_argument, NULL, 'n' },
         { "modules", no_argument, NULL, 'l' },
         { "help", no_argument, NULL, 'h' },
         { 0 },
@@ -193,6 +200,9 @@ static void read_options(Command *command)
         case 'i':
             command->program.inspections = (unsigned)number_from(optarg);
             break;
+        case 'n':
+            command->has_no_packages = true;
+            break;
         case 't':
             command->shows_stats = true;
             break;
@@ -225,8 +235,9 @@ static void *run(void *context)
     program->args = (const char *const *)command->argv + optind;
     program->arg_count = (size_t)(command->argc - optind);
     cloche_vm_set_limits(vm, &command->limits);
-    cloche_vm_set_host(
-        vm, &(ClocheHost){ NULL, write_output, read_input, read_clock, sleep_for, read_entropy });
+    cloche_vm_set_host(vm, &(ClocheHost){ NULL, write_output, read_input, read_clock, sleep_for,
+                                          read_entropy,
+                                          command->has_no_packages ? lacks_every_module : NULL });
 
     const ClocheResult *result = cloche_vm_run(vm, program);
     fflush(stdout);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cloche_vm.h"
+#include "sandbox/engines/native/installed.h"
 #include "sandbox/engines/native/policy.h"
 #include "sandbox/os/process.h"
 #include "sandbox/worker/engine.h"
@@ -33,6 +34,7 @@ static ClocheVm *vm;
 static const ZygoteSettings *settings;
 static size_t stack_bytes;
 static Bytes unread_input;
+static bool may_fall_back;
 static volatile sig_atomic_t stop_requested;
 
 /* What the VM asks of its host. */
@@ -87,6 +89,13 @@ static void host_entropy(void *context, void *data, size_t size)
     }
 }
 
+/* Where CPython can be asked instead, it has the last word on what it can import. */
+static bool host_lacks_module(void *context, const char *name)
+{
+    (void)context;
+    return !may_fall_back && module_is_unknown(name);
+}
+
 static void on_stop_signal(int signal_number)
 {
     (void)signal_number;
@@ -121,8 +130,9 @@ static EngineFacts warm_up(const ZygoteSettings *zygote_settings, FileRules *rul
     stack_bytes = (stack.rlim_cur < STACK_BYTES ? stack.rlim_cur : STACK_BYTES) / 8 * 7;
     (void)mallopt(M_MMAP_MAX, 0); /* the policy has brk and no mmap */
 
-    cloche_vm_set_host(
-        vm, &(ClocheHost){ NULL, host_write, host_read, host_clock, host_sleep, host_entropy });
+    cloche_vm_set_host(vm, &(ClocheHost){ NULL, host_write, host_read, host_clock, host_sleep,
+                                          host_entropy, host_lacks_module });
+    installed_modules_scan();
     for (size_t i = 0; i < sizeof common_modules / sizeof *common_modules; i++)
         (void)cloche_vm_preload(vm, common_modules[i]);
     return (EngineFacts){ PYTHON_VERSION, list_modules(), CLOCHE_STEPS_VERSION, native_policy() };
@@ -149,6 +159,7 @@ static bool load_job(const Job *job)
     limits.file_count = (uint32_t)given.entries + settings->scratch_files;
     cloche_vm_set_limits(vm, &limits);
     unread_input = job->input;
+    may_fall_back = job->engine != ENGINE_NATIVE && job->limits.steps == 0;
     for (const NamedFile *file = job->files; file < job->files + job->file_count; file++)
         if (!cloche_vm_add_file(vm, file->name, file->content.data, file->content.size))
             return false;

@@ -44,7 +44,7 @@ def stream_events(command):
     process = subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
-    pending, last_line, timed_out = b"", "", False
+    pending, last_line, lacking, timed_out = b"", "", None, False
     with process:
         while True:
             timed_out = not select.select([process.stderr], [], [], SECONDS_FOR_A_TEST)[0]
@@ -54,7 +54,9 @@ def stream_events(command):
             *lines, pending = (pending + data).split(b"\n")
             for line in lines:
                 last_line = line.decode(errors="backslashreplace")
-                if MARK in last_line:
+                if f"{MARK}lacks{MARK}" in last_line:
+                    lacking = last_line.rpartition(MARK)[2]
+                elif MARK in last_line:
                     yield last_line.split(MARK)[1:]
         if timed_out:
             process.kill()
@@ -62,9 +64,7 @@ def stream_events(command):
     if timed_out:
         yield ["end", "differs", f"no end after {SECONDS_FOR_A_TEST} s"]
     elif stop and stop[1].startswith("unsupported: "):
-        cause = stop[1].removeprefix("unsupported: ")
-        placeholder = re.fullmatch(r"the module 'lacks:(.*)'", cause)
-        yield ["end", "unsupported", placeholder[1].replace(":", ".") if placeholder else cause]
+        yield ["end", "unsupported", lacking or stop[1].removeprefix("unsupported: ")]
     elif process.returncode < 0:
         yield ["end", "differs", f"CRASH by signal {-process.returncode}"]
     else:
@@ -89,7 +89,8 @@ def run_file(path, options, folder):
     relative = path.relative_to(INSTALLED.parent)
     statements = ast.parse(path.read_text()).body
     starts = [first_line_of(statement) for statement in statements]
-    command = [options.vm, "--memory", str(MEMORY_MB), "--seed", "1", "--files", folder]
+    command = [options.vm, "--memory", str(MEMORY_MB), "--seed", "1", "--no-packages"]
+    command += ["--files", folder]
     command += ["--file", f"{relative}={path}", str(HERE / "driver.py"), str(relative)]
     results, broken, next_test = {}, [], 0
     while True:

@@ -37,6 +37,12 @@ static size_t feed(void *context, void *data, size_t size)
     return count;
 }
 
+static bool lacks_module(void *context, const char *name)
+{
+    (void)context;
+    return strcmp(name, "installed") != 0;
+}
+
 /* Every run has a limit on steps, so that none can go on for ever. */
 static void start(Run *run, ClocheLimits limits)
 {
@@ -44,7 +50,7 @@ static void start(Run *run, ClocheLimits limits)
     ck_assert_ptr_nonnull(run->vm);
     limits.steps = limits.steps ? limits.steps : 100000000;
     cloche_vm_set_limits(run->vm, &limits);
-    cloche_vm_set_host(run->vm, &(ClocheHost){ run, collect, feed });
+    cloche_vm_set_host(run->vm, &(ClocheHost){ run, collect, feed, .lacks_module = lacks_module });
 }
 
 static const ClocheResult *finish(Run *run, const char *source)
@@ -97,6 +103,8 @@ static const struct {
     { "print(1)\nprint('x' * 9999)", "1\n", CLOCHE_OUTPUT_LIMIT, 2 },
     { "print(1)\nimport socket", "1\n", CLOCHE_UNSUPPORTED, 2 },
     { "import os\nimport socket\nprint(1)", "", CLOCHE_UNSUPPORTED, 0 },
+    { "import installed", "", CLOCHE_UNSUPPORTED, 0 },
+    { "import maths", "", CLOCHE_EXCEPTION, 1 },
     { "if 0 > id(1): import socket\nprint(1)", "1\n", CLOCHE_EXITED, 0 },
 };
 

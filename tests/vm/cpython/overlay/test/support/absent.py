@@ -17,8 +17,9 @@ PRIVATE_NAMES = {
 
 
 def lacks(what):
-    """Stops the VM as unsupported, by importing a module whose name run_suite.py turns back."""
-    __import__("lacks:" + what.replace(".", ":"))
+    """Stops the VM as unsupported, having told run_suite.py the cause."""
+    sys.__stderr__.write(f"\x01lacks\x01{what}\n")
+    sys.__breakpointhook__()
 
 
 class Placeholder:
@@ -33,7 +34,8 @@ class Placeholder:
     def _use(self, *args, **kwargs):
         lacks(self._name)
 
-    __call__ = __float__ = __iter__ = __getitem__ = __bool__ = __mro_entries__ = __setattr__ = _use
+    __index__ = __float__ = __or__ = __ror__ = __bool__ = _use
+    __call__ = __iter__ = __getitem__ = __mro_entries__ = __setattr__ = _use
 
 
 def install():
