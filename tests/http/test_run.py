@@ -56,6 +56,13 @@ class RunTest(ServiceTest):
         )
         self.assertEqual(result["files"], {"out.txt": "41", "out.bin": encoded(b"\0\1\xff")})
 
+    def test_native_tells_a_misspelt_module_from_one_it_lacks(self):
+        reply = self.run_code("import maths", engine="native")
+        self.assertEqual(reply["error"]["type"], "ModuleNotFoundError")
+        for module in "socket", "numpy":
+            reply = self.run_code(f"import {module}", engine="native")
+            self.assertEqual(reply["status"], "unsupported")
+
     def test_seed(self):
         code = "import random\nprint(random.random())"
         for seed in (0, 7, -7, 2**63 - 1):

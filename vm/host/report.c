@@ -324,6 +324,10 @@ static bool add_earlier(Report *report, Value earlier, const char *link)
 static bool add_chain(Report *report, Value value)
 {
     Vm *vm = report->vm;
+    if (!is_exception(value))
+        vm_unsupported(vm, "an exception group whose members were replaced");
+    if (vm_stopped(vm) || !c_stack_check(vm))
+        return false;
     const Exception *exception = as_exception(value);
     int64_t identity = identity_of(vm, value);
     if (identity < 0 || !set_add(vm, report->seen, from_small_int(identity)))

@@ -23,7 +23,7 @@ Value program_line(Vm *vm, Value filename, int64_t line)
         start = end_of_line(file, start) + 1;
         start += start < file->size && file->data[start - 1] == '\r' && file->data[start] == '\n';
     }
-    if (!meter_charge(vm, cost_of_copying(start)))
+    if (!meter_charge(vm, cost_of_scanning(start)))
         return VALUE_ERROR;
     if (start >= file->size)
         return VALUE_NULL;

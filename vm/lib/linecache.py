@@ -1,5 +1,7 @@
 """Lines of the program's source files."""
 
+import io
+
 import _cloche
 
 
@@ -9,10 +11,10 @@ def getline(filename: str, lineno: int, module_globals: object = None) -> str:
 
 
 def getlines(filename: str, module_globals: object = None) -> list[str]:
-    lines: list[str] = []
-    while line := getline(filename, len(lines) + 1):
-        lines.append(line)
-    return lines
+    if not getline(filename, 1):
+        return []
+    with io.open(filename, encoding="utf-8-sig") as file:
+        return [line.removesuffix("\n") + "\n" for line in file]
 
 
 def clearcache() -> None:

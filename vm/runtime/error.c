@@ -6,21 +6,22 @@
 
 /* A chain of contexts must not lead back to `exception`. It may already hold a loop of its own,
  * which the slower pointer detects. */
-static void cut_context_loop(Value handled, Value exception)
+static bool cut_context_loop(Vm *vm, Value handled, Value exception)
 {
     Value slow = handled;
-    bool advance_slow = false;
-    for (Exception *link = as_exception(handled); link->context; advance_slow = !advance_slow) {
+    int64_t length = 0;
+    for (Exception *link = as_exception(handled); link->context; length++) {
         if (link->context == exception) {
             link->context = VALUE_NULL;
-            return;
+            break;
         }
         link = as_exception(link->context);
         if (from_object(link) == slow)
-            return;
-        if (advance_slow)
+            break;
+        if (length % 2 == 1)
             slow = as_exception(slow)->context;
     }
+    return meter_charge(vm, cost_of_scanning(length));
 }
 
 Value vm_raise_object(Vm *vm, Value exception)
@@ -29,7 +30,8 @@ Value vm_raise_object(Vm *vm, Value exception)
         return VALUE_ERROR;
     Value handled = error_being_handled(vm);
     if (handled != VALUE_NULL && handled != exception) {
-        cut_context_loop(handled, exception);
+        if (!cut_context_loop(vm, handled, exception))
+            return VALUE_ERROR;
         as_exception(exception)->context = handled;
     }
     vm->raised = exception;

@@ -117,8 +117,8 @@ def main() -> None:
     for name in MODULES:
         folders = getattr(importlib.import_module(name), "__path__", [])
         standard.update(f"{name}.{child.name}" for child in pkgutil.iter_modules(folders))
-    # Debian packages these apart.
-    standard -= {"unittest.test"}
+    # Debian packages the first apart, and typing puts the others in sys.modules itself.
+    standard = (standard - {"unittest.test"}) | {"typing.io", "typing.re"}
     (at_start,) = in_fresh_python("import sys; print(*sys.modules, *sys.builtin_module_names)")
     preloaded = {name for name in at_start if name in standard}
 
