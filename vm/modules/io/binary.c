@@ -121,7 +121,8 @@ static Value binary_next(Vm *vm, Value self)
 static Value binary_write(Vm *vm, Value self, Args args)
 {
     ByteView view;
-    if (!arg_bytes(vm, args.items[0], &view))
+    bool in_memory = !innermost(as_binary(self))->mode;
+    if ((in_memory && !usable(vm, self, ACCESS_ANY, NULL)) || !arg_bytes(vm, args.items[0], &view))
         return VALUE_ERROR;
     Channel *channel = positioned(vm, self, ACCESS_WRITE, "write to closed file");
     if (!channel || !channel_write(vm, channel, view.data, (size_t)view.length))
@@ -137,6 +138,8 @@ static Value binary_seek(Vm *vm, Value self, Args args)
 {
     int64_t offset;
     int whence = SEEK_SET;
+    if (as_binary(self)->raw && !usable(vm, self, ACCESS_ANY, "seek of closed file"))
+        return VALUE_ERROR;
     if (!arg_index(vm, args.items[0], &offset) ||
         (args.count == 2 && !arg_c_int(vm, args.items[1], &whence)))
         return VALUE_ERROR;
@@ -173,10 +176,12 @@ static Value binary_truncate(Vm *vm, Value self, Args args)
 {
     int64_t size = 0;
     bool has_size = is_given(arg_at(args, 0));
-    if (has_size && !arg_index(vm, args.items[0], &size))
+    if (as_binary(self)->raw && !usable(vm, self, ACCESS_ANY, "truncate of closed file"))
         return VALUE_ERROR;
     if (as_binary(self)->raw && !as_binary(self)->is_writable)
         return raise_unsupported_operation(vm, "truncate");
+    if (has_size && !arg_index(vm, args.items[0], &size))
+        return VALUE_ERROR;
     Channel *channel =
         (has_size ? usable : positioned)(vm, self, ACCESS_WRITE, "truncate of closed file");
     if (!channel)

@@ -28,7 +28,7 @@ for make, pieces in [
     (lambda: io.StringIO("a\r\nb\n", pick([None, "", "\n", "\r\n"])), ["", "x\n", "😀\r", b"x"]),
     (lambda: io.BytesIO(b"a\nb"), [b"", b"x\n", bytearray(3), "x"]),
     (lambda: open("seed.txt", "rb"), [b"x"]),
-    (lambda: open("scratch", "w+b"), [b"abc\n", memoryview(b"yz")]),
+    (lambda: open("scratch", "w+b"), [b"abc\n", bytearray(b"yz")]),
 ]:
     for _ in range(6):
         stream, log = make(), []
