@@ -273,7 +273,8 @@ def _spreader(value: Any) -> Any:
     if getattr(method, "__module__", None) == "collections":
         return _COLLECTIONS_SPREADERS.get(method.__qualname__)
     if hasattr(type(value), "__dataclass_fields__") and value.__dataclass_params__.repr:
-        if "__create_fn__" in getattr(getattr(method, "__wrapped__", None), "__qualname__", ""):
+        code = getattr(method, "__code__", None)
+        if code and code.co_filename.endswith("/_dataclass_methods.py"):
             return _Layout.of_dataclass
     return _SPREADERS.get(method)
 

@@ -90,6 +90,9 @@ static Value cache_begin_call(Vm *vm, Value self, Args args, DeferredCall *defer
 {
     LruCache *cache = as_cache(self);
     Value pending = VALUE_NONE;
+    /* In CPython the wrapper takes a level of recursion, even for a hit. */
+    if (UNLIKELY(vm->depth_left <= 0))
+        return none_or_error(recursion_fail(vm, " while calling a Python object"));
     if (cache->limit != 0) {
         Value key = key_of(vm, cache, args);
         int64_t hash = key == VALUE_ERROR ? -1 : item_hash(vm, key);

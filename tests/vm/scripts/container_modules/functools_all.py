@@ -68,6 +68,23 @@ for size in 0, 1, 3, None:
         cached(key), cached(key, scale=key)
     print(cached.cache_info(), cached.cache_parameters(), cached.cache_clear(), cached.cache_info())
 
+
+@cache
+def endless(depth):
+    return endless(depth + 1)
+
+
+def overflow(padding):
+    """Each cached call takes two levels, and either may be the one too many."""
+    if padding:
+        return overflow(padding - 1)
+    try:
+        endless(0)
+    except RecursionError as error:
+        print(error, endless.cache_info())
+
+
+overflow(0), overflow(1)
 shape, bound = Shape(), partial(echo, 1, a=2)
 show("""
 reduce(max, "abc") ; reduce(max, [], 0) ; reduce(max, []) ; reduce(max, 1) ; reduce(max)

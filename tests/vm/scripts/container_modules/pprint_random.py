@@ -4,6 +4,7 @@ import pprint
 import reprlib
 import sys
 from collections import ChainMap, Counter, OrderedDict, UserList, defaultdict, deque
+from dataclasses import dataclass, field
 from types import MappingProxyType, SimpleNamespace
 
 ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 25
@@ -32,6 +33,12 @@ def items(depth):
     return [value(depth) for _ in range(below(6))]
 
 
+@dataclass
+class Record:
+    shown: object
+    hidden: int = field(default=0, repr=False)
+
+
 LEAVES = [text, number, number, lambda: text().encode(), lambda: bytearray(text().encode())]
 BRANCHES = [
     items,
@@ -42,6 +49,7 @@ BRANCHES = [
     lambda depth: deque(items(depth), (None, 9)[below(2)]),
     lambda depth: (OrderedDict, MappingProxyType, ChainMap)[below(3)](table(depth)),
     lambda depth: defaultdict(list, table(depth)),
+    lambda depth: Record(value(depth)),
     lambda depth: Counter(text()),
     lambda depth: UserList(items(depth)),
     lambda depth: SimpleNamespace(first=value(depth), second=value(depth)),
