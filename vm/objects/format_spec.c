@@ -13,7 +13,7 @@ enum {
     END_OF_SPEC = 0x110000 /* no character */
 };
 
-static uint32_t peek(const SpecReader *reader, int64_t ahead)
+static inline uint32_t peek(const SpecReader *reader, int64_t ahead)
 {
     int64_t at = reader->at + ahead;
     return at < reader->text->length ? str_at(reader->text, at) : END_OF_SPEC;

@@ -3,6 +3,7 @@
 
 #include "modules/datetime/datetime.h"
 #include "objects/int/arithmetic.h"
+#include "objects/int/small.h"
 #include "objects/number_protocol.h"
 
 enum {
@@ -11,6 +12,8 @@ enum {
 
 int64_t duration_days(Duration duration)
 {
+    if (LIKELY(duration == (int64_t)duration))
+        return small_floor_divide((int64_t)duration, MICROSECONDS_PER_DAY);
     return (int64_t)(duration / MICROSECONDS_PER_DAY) - (duration % MICROSECONDS_PER_DAY < 0);
 }
 

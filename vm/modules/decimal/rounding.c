@@ -1,8 +1,24 @@
 /* Counting digits, and rounding results as a context demands. */
 #include "modules/decimal/decimal.h"
+#include "objects/int/big.h"
+
+enum {
+    WIDE_DIGITS_MAX = 38 /* 10**38 < 2**127 */
+};
+
+static __int128 wide_power_of_ten(int64_t count)
+{
+    static const int64_t powers[] = { 1, 10, 100, 1000, 10000, 100000, 1000000, 10000000 };
+    __int128 power = powers[count % 8];
+    for (; count >= 8; count -= 8)
+        power *= 100000000;
+    return power;
+}
 
 static Value power_of_ten(Vm *vm, int64_t count)
 {
+    if (count <= WIDE_DIGITS_MAX)
+        return int_from_i128(vm, wide_power_of_ten(count));
     return int_power(vm, from_small_int(10), int_from_i64(vm, count));
 }
 
@@ -15,11 +31,14 @@ Value append_zeros(Vm *vm, Value coefficient, int64_t count)
 
 int64_t digit_count(Vm *vm, Value coefficient)
 {
-    if (is_small_int(coefficient) || coefficient == VALUE_ERROR) {
-        int64_t count = 1;
-        for (uint64_t power = 10; power <= (uint64_t)as_small_int(coefficient); power *= 10)
-            count++;
-        return count;
+    if (coefficient == INT_ZERO || coefficient == VALUE_ERROR)
+        return 1;
+    __int128 wide;
+    if (int_fits_wide(coefficient, &wide)) {
+        uint64_t high = (uint64_t)(wide >> 64);
+        int length = high ? 64 + word_bit_length(high) : word_bit_length((uint64_t)wide);
+        int64_t fewest = length * 1233 / 4096; /* about log10(2) */
+        return fewest + (wide >= wide_power_of_ten(fewest));
     }
     /* The leading bits decide it, unless they are nearly those of a power of ten. The test uses
      * only basic arithmetic, so that it costs the same steps on every machine. */

@@ -54,9 +54,17 @@ static Value falling_product(Vm *vm, Value top, int64_t count)
         Value middle = int_subtract(vm, top, from_small_int(half));
         return int_multiply(vm, upper, falling_product(vm, middle, count - half));
     }
-    Value product = meter_charge(vm, cost_of_items(count)) ? INT_ONE : VALUE_ERROR;
-    for (int64_t i = 0; i < count && product != VALUE_ERROR; i++)
-        product = int_multiply(vm, product, int_subtract(vm, top, from_small_int(i)));
+    if (!meter_charge(vm, cost_of_items(count)))
+        return VALUE_ERROR;
+    int64_t done = 0, word = 1, next;
+    while (done < count && is_small_int(top) &&
+           !__builtin_mul_overflow(word, as_small_int(top) - done, &next)) {
+        word = next;
+        done++;
+    }
+    Value product = int_from_i64(vm, word);
+    for (; done < count && product != VALUE_ERROR; done++)
+        product = int_multiply(vm, product, int_subtract(vm, top, from_small_int(done)));
     return product;
 }
 
@@ -105,13 +113,14 @@ static Value math_perm(Vm *vm, Value self, Args args)
 /* For a small k it divides as it goes, which keeps the numbers in one word where it can. */
 static Value binomial(Vm *vm, Value n, int64_t k)
 {
-    if (k <= 2 * (int64_t)PLAIN_PRODUCT_MAX) {
-        Value result = meter_charge(vm, cost_of_items(k)) ? INT_ONE : VALUE_ERROR;
-        for (int64_t i = 0; i < k && result != VALUE_ERROR; i++) {
-            result = int_multiply(vm, result, int_subtract(vm, n, from_small_int(i)));
-            result = int_floor_divide(vm, result, from_small_int(i + 1));
-        }
-        return result;
+    if (k <= 2 * (int64_t)PLAIN_PRODUCT_MAX && is_small_int(n)) {
+        if (!meter_charge(vm, cost_of_items(k)))
+            return VALUE_ERROR;
+        int64_t done = 0, word = 1, next;
+        while (done < k && !__builtin_mul_overflow(word, as_small_int(n) - done, &next))
+            word = next / ++done;
+        if (done == k)
+            return int_from_i64(vm, word);
     }
     Value orders = falling_product(vm, int_from_i64(vm, k), k);
     return orders == VALUE_ERROR ? orders : int_floor_divide(vm, falling_product(vm, n, k), orders);

@@ -9,20 +9,28 @@ static bool is_leap(int64_t year)
     return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
 }
 
+/* The month is from 1 to 13. */
+static int days_before_month(bool leap, int month)
+{
+    static const int days[] = { 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365 };
+    return days[month - 1] + (leap && month > 2);
+}
+
 int days_in_month(int64_t year, int month)
 {
-    static const int days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
-    return days[month - 1] + (month == 2 && is_leap(year));
+    bool leap = month == 2 && is_leap(year);
+    return days_before_month(leap, month + 1) - days_before_month(leap, month);
+}
+
+static int64_t days_before_year(int64_t year)
+{
+    int64_t centuries = small_floor_divide(year - 1, 100);
+    return (year - 1) * 365 + ((year - 1) >> 2) - centuries + (centuries >> 2);
 }
 
 int64_t ordinal_of(int64_t year, int month, int64_t day)
 {
-    int64_t past = year - 1;
-    day += past * 365 + small_floor_divide(past, 4) - small_floor_divide(past, 100) +
-           small_floor_divide(past, 400);
-    while (--month > 0)
-        day += days_in_month(year, month);
-    return day;
+    return days_before_year(year) + days_before_month(is_leap(year), month) + day;
 }
 
 int weekday_of(int64_t ordinal)
@@ -35,13 +43,14 @@ bool civil_set_date(CivilTime *time, int64_t ordinal)
     const int64_t days_in_400_years = 146097;
     /* The mean length of a year gives this one or the one before. */
     int64_t year = small_floor_divide((ordinal - 1) * 400, days_in_400_years) + 1;
-    year += ordinal >= ordinal_of(year + 1, 1, 1);
+    year += ordinal > days_before_year(year + 1);
     if (year < INT_MIN || year > INT_MAX)
         return false;
     time->year = (int)year;
-    time->day = (int)(ordinal - ordinal_of(year, 1, 0));
-    for (time->month = 1; time->day > days_in_month(year, time->month); time->month++)
-        time->day -= days_in_month(year, time->month);
+    int year_day = (int)(ordinal - days_before_year(year)), month = year_day / 32 + 1;
+    bool leap = is_leap(year);
+    time->month = month + (year_day > days_before_month(leap, month + 1));
+    time->day = year_day - days_before_month(leap, time->month);
     return true;
 }
 

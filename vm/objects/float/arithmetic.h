@@ -4,10 +4,21 @@
 
 #include "runtime/type.h"
 
+/* fmod, which libm works out bit by bit. A rounded quotient of moderate size is right or one too
+ * large, and a fused product then gives the remainder exactly. */
+static inline double double_remainder(double left, double right)
+{
+    double size = fabs(left), unit = fabs(right), quotient = size / unit;
+    if (!(quotient < 0x1p50) || !isnormal(unit))
+        return fmod(left, right);
+    double whole = (double)(int64_t)quotient, rest = fma(-whole, unit, size);
+    return copysign(rest < 0 ? fma(1 - whole, unit, size) : rest, left);
+}
+
 /* The remainder has the divisor's sign. In both of these the divisor is not zero. */
 static inline double double_modulo(double left, double right)
 {
-    double rest = fmod(left, right);
+    double rest = double_remainder(left, right);
     if (rest == 0)
         return copysign(0, right);
     return (rest < 0) != (right < 0) ? rest + right : rest;
@@ -15,7 +26,7 @@ static inline double double_modulo(double left, double right)
 
 static inline double double_floor_divide(double left, double right)
 {
-    double rest = fmod(left, right);
+    double rest = double_remainder(left, right);
     double quotient = (left - rest) / right;
     if (rest != 0 && (rest < 0) != (right < 0))
         quotient -= 1;

@@ -98,6 +98,12 @@ Value int_multiply(Vm *vm, Value left, Value right)
 /* Rounding towards zero, so that the remainder has the dividend's sign. */
 static bool divide_truncating(Vm *vm, Value left, Value right, Value *quotient, Value *remainder)
 {
+    __int128 dividend, divisor;
+    if (int_fits_wide(left, &dividend) && int_fits_wide(right, &divisor)) {
+        *quotient = int_from_i128(vm, dividend / divisor);
+        *remainder = *quotient == VALUE_ERROR ? VALUE_ERROR : int_from_i128(vm, dividend % divisor);
+        return *remainder != VALUE_ERROR;
+    }
     IntView a, b;
     int_view(left, &a);
     int_view(right, &b);

@@ -49,6 +49,25 @@ static inline Value big_finish(BigInt *big, int64_t count, bool negative)
     return from_object(big);
 }
 
+/* For fast paths on results just beyond a word: false unless the magnitude is below 2**127. */
+static inline bool int_fits_wide(Value value, __int128 *number)
+{
+    if (is_small_int(value)) {
+        *number = as_small_int(value);
+        return true;
+    }
+    if (!is_exact(value, TYPE_INT))
+        return false;
+    const BigInt *big = (const BigInt *)as_object(value);
+    uint64_t count = word_magnitude(big->signed_count);
+    Limb high = count == 2 ? big->limbs[1] : 0;
+    if (count > 2 || high > INT64_MAX)
+        return false;
+    __int128 magnitude = (__int128)high << 64 | big->limbs[0];
+    *number = big->signed_count < 0 ? -magnitude : magnitude;
+    return true;
+}
+
 MUST_USE Value int_from_limbs(Vm *vm, const Limb *limbs, int64_t count, bool negative);
 
 static inline int view_compare_magnitudes(const IntView *left, const IntView *right)

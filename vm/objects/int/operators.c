@@ -14,9 +14,37 @@ static Value shift(Vm *vm, BinaryOp op, Value value, Value count)
     return int_shift_left(vm, value, bits);
 }
 
+/* What hashes and generators of random numbers do with products of two words. VALUE_NULL for
+ * anything else. At these sizes the general way costs no steps either. */
+static inline Value wide_binary(Vm *vm, BinaryOp op, __int128 left, __int128 right)
+{
+    __int128 result;
+    bool overflowed = false;
+    if (op == BINARY_ADD)
+        overflowed = __builtin_add_overflow(left, right, &result);
+    else if (op == BINARY_SUBTRACT)
+        overflowed = __builtin_sub_overflow(left, right, &result);
+    else if (op == BINARY_MULTIPLY)
+        overflowed = __builtin_mul_overflow(left, right, &result);
+    else if (op == BINARY_AND)
+        result = left & right;
+    else if (op == BINARY_XOR)
+        result = left ^ right;
+    else if (op == BINARY_SHIFT_RIGHT && right >= 0 && right < 128)
+        result = left >> right;
+    else
+        return VALUE_NULL;
+    return overflowed ? VALUE_NULL : int_from_i128(vm, result);
+}
+
 Value int_binary(Vm *vm, BinaryOp op, Value left, Value right)
 {
-    if (!is_small_int(left & right)) {
+    __int128 a, b;
+    if (int_fits_wide(left, &a) && int_fits_wide(right, &b)) {
+        Value result = wide_binary(vm, op, a, b);
+        if (result != VALUE_NULL)
+            return result;
+    } else {
         if (!is_int(left) || !is_int(right))
             return VALUE_NOT_IMPLEMENTED;
         left = int_exact(vm, left);
