@@ -51,7 +51,7 @@ def differences(expected, actual):
     return "\n".join(lines)
 
 
-def check(script, vm):
+def check(script, command):
     """What is wrong, or nothing."""
     with tempfile.TemporaryDirectory() as folder:
         folder = os.path.realpath(folder)
@@ -60,7 +60,7 @@ def check(script, vm):
         shutil.copy(script, f"{folder}/main.py")
         first_line = script.read_text(errors="replace").partition("\n")[0]
         try:
-            actual = run([vm, "--files", ".", "main.py"], script, folder)
+            actual = run([*command, "--files", ".", "main.py"], script, folder)
         except subprocess.TimeoutExpired:
             return f"no end after {TIMEOUT_SECONDS} s"
         if first_line.startswith(UNSUPPORTED_MARK):
@@ -82,10 +82,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--vm", default="build/cloche-python", help="the cloche-python to test")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--collect", metavar="N", help="collect garbage at every Nth allocation")
     parser.add_argument("paths", nargs="*", type=Path, default=[Path(__file__).parent / "scripts"])
     options = parser.parse_args()
     scripts = [script for path in options.paths for script in scripts_under(path)]
-    vm = os.path.abspath(options.vm)
+    vm = [os.path.abspath(options.vm)]
+    vm += ["--collect", options.collect] if options.collect else []
     failed = 0
     with ThreadPoolExecutor(options.jobs) as pool:
         for script, problem in zip(scripts, pool.map(lambda s: check(s, vm), scripts), strict=True):

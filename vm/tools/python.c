@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "include/cloche_vm.h"
+#include "runtime/stress.h"
 #include "tools/support.h"
 
 static const char usage[] =
@@ -25,6 +26,7 @@ static const char usage[] =
     "  --file NAME=PATH copy one file into it\n"
     "  --preload MODULE load a library module ahead of the run\n"
     "  --no-packages    assume that CPython has only its standard library\n"
+    "  --collect N      collect garbage at every Nth allocation, to show memory bugs\n"
     "  --stats          print the steps and the memory used, on stderr\n"
     "  --inspect FLAGS  print these ClocheInspections, as the last line on stderr\n"
     "  --modules        list the library's modules\n"
@@ -157,6 +159,7 @@ static void read_options(Command *command)
         { "files", required_argument, NULL, 'd' },
         { "file", required_argument, NULL, 'f' },
         { "preload", required_argument, NULL, 'p' },
+        { "collect", required_argument, NULL, 'g' },
         { "stats", no_argument, NULL, 't' },
         { "inspect", required_argument, NULL, 'i' },
         { "no-packages", no_argument, NULL, 'n' },
@@ -202,6 +205,9 @@ static void read_options(Command *command)
             break;
         case 'n':
             command->has_no_packages = true;
+            break;
+        case 'g':
+            heap_collect_every(vm, (uint64_t)number_from(optarg));
             break;
         case 't':
             command->shows_stats = true;
