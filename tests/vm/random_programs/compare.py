@@ -13,13 +13,12 @@ import subprocess
 import sys
 
 import generate
-import grammar
 
-BATCH = 500
+BATCH = 2000
 UNSUPPORTED_EXIT = 3
 MARKER = "\n== next program ==\n"
-DRIVER = f"""{grammar.PRELUDE}
-import sys, warnings
+DRIVER = f"""{generate.PRELUDE}
+import warnings
 warnings.simplefilter("ignore")
 shared = dict(globals())
 for source in sys.stdin.read().split("\\0"):

@@ -18,6 +18,21 @@ LEAVES = {
 TEMPLATES = {kind: list(map(SLOT.split, texts)) for kind, texts in grammar.EXPRESSIONS.items()}
 FLAT = {**TEMPLATES, "items": [SLOT.split("<list>"), SLOT.split("<tuple>"), ["range(3)"]]}
 
+# CPython's compiler takes most of the time, so what every program needs is compiled only once.
+STARTS = {
+    name: f"lambda: [{', '.join(grammar.LITERALS[kind])}]"
+    for name, kind in zip(NAMES, KINDS, strict=True)
+}
+PRELUDE = f"""{grammar.PRELUDE}
+def start(number):
+    values = {{}}
+    for name, choices in ({", ".join(f"({name!r}, {text}) " for name, text in STARTS.items())}):
+        choices = choices()
+        number, at = divmod(number, len(choices))
+        values[name] = choices[at]
+    return values
+"""
+
 
 class Writer:
     def __init__(self, seed):
@@ -75,7 +90,7 @@ class Writer:
 
     def guarded(self, indent):
         body = indent + INDENT + self.statement(indent + INDENT, ())
-        return f"{indent}try:\n{body}\n{indent}except Exception as error: report(error)"
+        return f"{indent}try:\n{body}\n{indent}except: report()"
 
     def function(self, header, exits, indent, scope):
         """It shares every variable but its parameters with the scope around it."""
@@ -88,23 +103,22 @@ class Writer:
     def program(self):
         in_function = self.random() < 0.6
         indent = INDENT * in_function
-        lines = ["def main():"] * in_function
-        for kind, name in zip(KINDS, NAMES, strict=True):
-            lines.append(f"{indent}{name} = {self.pick(grammar.LITERALS[kind])}")
-        method = SLOT.sub("1", self.pick(grammar.METHODS))
-        lines.append(f"{indent}class C(Box):\n{indent}{INDENT}{method}")
-        # Half of the functions keep their variables to themselves, so that none is in a cell.
+        values = f"start({int(self.random() * 2**53)})"
+        lines = [f"def main({', '.join(NAMES)}):" if in_function else f"globals().update({values})"]
+        # Most functions keep their variables to themselves, so that none is in a cell.
         scope = "nonlocal" if in_function else "global"
-        if self.random() < 0.5:
+        if self.random() < 0.3:
             yields = ("yield <index>", "yield from <tuple>", "return")
             lines.append(self.function("def f(i, j=3):", ("return <index>",), indent, scope))
             lines.append(self.function("def g(i, j=1):", yields, indent, scope))
-        else:
-            lines.append(f"{indent}def f(i, j=3): return i - j")
-            lines.append(f"{indent}def g(i): yield i; yield from (7, 2)")
-        lines += [self.guarded(indent) for _ in range(6)]
+        lines += [self.guarded(indent) for _ in range(self.pick((1, 2, 2, 3, 3, 7)))]
         lines.append(f"{indent}print({', '.join([name for name in NAMES if name != 'k'])})")
-        return "\n".join(lines + ["main()"] * in_function) + "\n"
+        lines += [f"main(**{values})"] * in_function
+        source = "\n".join(lines) + "\n"
+        if "C" in source:
+            method = SLOT.sub("1", self.pick(grammar.METHODS))
+            source = f"class C(Box):\n{INDENT}{method}\n{source}"
+        return source
 
 
 def program(seed):
@@ -112,4 +126,4 @@ def program(seed):
 
 
 if __name__ == "__main__":
-    print(f"{grammar.PRELUDE}\nfuel = {FUEL}\n{program(int(sys.argv[1]))}")
+    print(f"{PRELUDE}\nfuel = {FUEL}\n{program(int(sys.argv[1]))}")

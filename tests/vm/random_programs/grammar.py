@@ -7,7 +7,7 @@ repeatable: only ints and strs go into sets, and nothing shows an address.
 
 # Defined once, before the programs.
 PRELUDE = """
-import bisect, collections, functools, heapq, itertools, math
+import bisect, collections, functools, heapq, itertools, math, sys
 
 class Exhausted(BaseException):
     pass
@@ -25,7 +25,17 @@ def seen(value):
     print("seen", value)
     return value
 
-def report(error):
+def f(i, j=3):
+    return i - j
+
+def g(i):
+    yield i
+    yield from (7, 2)
+
+def report():
+    error = sys.exception()
+    if not isinstance(error, Exception):
+        raise
     cause = type(error.__context__).__name__
     print(type(error).__name__, error, error.__traceback__.tb_lineno, cause)
 
