@@ -30,6 +30,9 @@ COMPANIONS = """
     re_tests.py seq_tests.py string_tests.py test_grammar.py test_json/__init__.py test_math.py
     cmath_testcases.txt floating_points.txt formatfloat_testcases.txt math_testcases.txt
     ieee754.txt randv*.pck badsyntax_3131.py typinganndata/*.py
+    _typed_dict_helper.py bad_getattr*.py
+    bad_coding*.py badsyntax_future*.py final_?.py good_getattr.py mod_generics_cache.py
+    test_difflib_expect.html test_set.py
 """.split()
 
 MARK = "\x01"
@@ -141,7 +144,9 @@ def review(name, results, options):
     """Compares with the list of known failures, or rewrites it. Returns the new failures."""
     path = HERE / "known" / f"{name}.txt"
     lines = path.read_text().splitlines() if path.exists() else []
-    known = {test: tuple(rest.split(": ", 1)) for test, _, rest in (s.partition(" ") for s in lines)}
+    known = {
+        test: tuple(rest.split(": ", 1)) for test, _, rest in (s.partition(" ") for s in lines)
+    }
     failures = {test: result for test, result in results.items() if result[0] in COLUMNS[1:3]}
     new = {
         test: (status, cause)

@@ -79,8 +79,7 @@ static Value sys_setrecursionlimit(Vm *vm, Value self, Args args)
         return VALUE_ERROR;
     if (limit < 1)
         return vm_raise(vm, EXC_VALUE_ERROR, "recursion limit must be greater or equal than 1");
-    /* CPython counts this call too. */
-    int depth = vm->recursion_limit - vm->depth_left + 1;
+    int depth = vm->recursion_limit - vm->depth_left;
     if (depth >= limit)
         return vm_raise(vm, EXC_RECURSION_ERROR,
                         "cannot set the recursion limit to %d at the recursion depth %d: the limit "

@@ -58,7 +58,7 @@ def impl_detail(msg=None, **guards):
 
 
 cpython_only = refcount_test = unittest.skip(INTERNAL)
-requires_IEEE_754 = skip_if_pgo_task = no_tracing = unchanged
+requires_IEEE_754 = skip_if_buggy_ucrt_strfptime = skip_if_pgo_task = no_tracing = unchanged
 requires_docstrings = needs("docstrings of built-ins")
 bigaddrspacetest = unittest.skip("only for 32-bit builds")
 
@@ -81,6 +81,14 @@ def requires_fork():
 
 def requires_subprocess():
     return needs("subprocess")
+
+
+def requires_working_socket(*, module=False):
+    return needs("socket")
+
+
+def run_with_tz(zone):
+    return needs("time.tzset")
 
 
 def run_with_locale(category, *locales):
@@ -126,6 +134,10 @@ def check_sizeof(test, value, size):
 
 def catch_unraisable_exception():
     absent.lacks("sys.unraisablehook")
+
+
+def sortdict(mapping):
+    return repr(dict(sorted(mapping.items())))
 
 
 def get_attribute(obj, name):
@@ -177,6 +189,20 @@ def swap_attr(obj, name, value):
 
 
 @contextlib.contextmanager
+def swap_item(mapping, key, value):
+    missing = object()
+    old = mapping.get(key, missing)
+    mapping[key] = value
+    try:
+        yield None if old is missing else old
+    finally:
+        if old is missing:
+            mapping.pop(key, None)
+        else:
+            mapping[key] = old
+
+
+@contextlib.contextmanager
 def captured_output(stream_name):
     stream = io.StringIO()
     with swap_attr(sys, stream_name, stream):
@@ -208,6 +234,10 @@ def adjust_int_max_str_digits(max_digits):
 
 def SuppressCrashReport():
     return contextlib.nullcontext()
+
+
+disable_gc = contextlib.nullcontext
+open_urlresource = absent.Placeholder("urllib")
 
 
 class Constant:

@@ -7,8 +7,8 @@ unsupported, as the import would have.
 import sys
 
 MODULES = """
-    _multiprocessing _string _testcapi ast asyncio locale marshal multiprocessing pty pydoc
-    signal subprocess tempfile threading weakref
+    _multiprocessing _py_abc _pyio _string _testcapi ast asyncio dis hashlib locale marshal
+    multiprocessing pty pydoc select shutil signal socket subprocess tempfile threading weakref
 """.split()
 
 PRIVATE_NAMES = {

@@ -1,7 +1,7 @@
 from . import absent, needs, unchanged
 
 reap_threads = unchanged
-start_threads = absent.Placeholder("threading")
+start_threads = join_thread = absent.Placeholder("threading")
 
 
 def requires_working_threading():
