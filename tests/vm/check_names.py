@@ -23,7 +23,9 @@ def main(vm):
     fresh = output_of(sys.executable, "-I", GENERATOR)
     problems = list(difflib.unified_diff(stored.splitlines(), fresh.splitlines(), n=0, lineterm=""))
     listed = set(re.findall(r'^    \{ "([\w.]+)",$', stored.partition("types[]")[0], re.MULTILINE))
-    problems += [f"{name} has no row" for name in output_of(vm, "--modules").split() if name not in listed]
+    problems += [
+        f"{name} has no row" for name in output_of(vm, "--modules").split() if name not in listed
+    ]
     if problems:
         print(*problems, f"See {GENERATOR}", sep="\n")
     return 1 if problems else 0

@@ -21,7 +21,7 @@ typedef struct Report {
     Value subject, message;
 } Report;
 
-static bool add_chain(Report *report, Value exception);
+static bool add_chain(Report *report, Value value);
 
 static void add_indent(Report *report)
 {

@@ -20,7 +20,7 @@ _DEFAULTS = {
     "skipinitialspace": False,
     "strict": False,
 }
-_dialects: dict[str, Dialect] = {}
+_dialects: "dict[str, Dialect]" = {}
 _field_limit = 128 * 1024
 
 

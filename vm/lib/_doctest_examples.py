@@ -36,7 +36,7 @@ class Example:
         self.exc_msg = None if exc_msg is None else _ended(exc_msg)
         self.lineno, self.indent, self.options = lineno, indent, options or {}
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> "Any":
         return vars(self) == vars(other) if type(self) is type(other) else NotImplemented
 
     def __hash__(self) -> int:
@@ -88,7 +88,8 @@ def _options_in(source: list[str], name: str, lineno: int) -> dict[int, bool]:
             for word in words.replace(",", " ").split():
                 if word[0] not in "+-" or word[1:] not in OPTIONFLAGS_BY_NAME:
                     raise ValueError(
-                        f"line {lineno + 1} of the doctest for {name} has an invalid option: {word!r}"
+                        f"line {lineno + 1} of the doctest for {name} "
+                        f"has an invalid option: {word!r}"
                     )
                 options[OPTIONFLAGS_BY_NAME[word[1:]]] = word[0] == "+"
     return options
@@ -103,12 +104,18 @@ class DocTestParser:
         while middle < len(lines) and lines[middle].lstrip(" ").startswith("..."):
             middle += 1
         end = middle
-        while end < len(lines) and lines[end].strip(" ") and not lines[end].lstrip(" ").startswith(">>>"):
+        while (
+            end < len(lines)
+            and lines[end].strip(" ")
+            and not lines[end].lstrip(" ").startswith(">>>")
+        ):
             end += 1
         indent = _indent_of(lines[start])
 
         def refuse(number: int, problem: str) -> None:
-            raise ValueError(f"line {number + 1} of the docstring for {name} {problem}: {lines[number]!r}")
+            raise ValueError(
+                f"line {number + 1} of the docstring for {name} {problem}: {lines[number]!r}"
+            )
 
         for number in range(start, middle):
             if lines[number][indent + 3 : indent + 4] not in ("", " "):
@@ -128,7 +135,9 @@ class DocTestParser:
                 )
             return None, end
         exception = _expected_exception(want)
-        return Example("\n".join(source), "\n".join(want), exception, start, margin + indent, options), end
+        return Example(
+            "\n".join(source), "\n".join(want), exception, start, margin + indent, options
+        ), end
 
     def get_examples(self, string: str, name: str = "<string>") -> list[Example]:
         lines = string.expandtabs().split("\n")
@@ -186,7 +195,11 @@ def _docstring_line(value: "Any", lines: list[str]) -> int | None:
         for number, line in enumerate(lines if value.__doc__ is not None else ()):
             keyword, _, rest = line.strip().partition("class")
             after = rest.lstrip().removeprefix(value.__name__)
-            if not keyword and after != rest.lstrip() and not ("_" + after[:1]).isidentifier() & bool(after):
+            if (
+                not keyword
+                and after != rest.lstrip()
+                and not ("_" + after[:1]).isidentifier() & bool(after)
+            ):
                 start = number
                 break
     elif value.__doc__ and hasattr(function := getattr(value, "__func__", value), "__code__"):
@@ -215,7 +228,7 @@ class DocTestFinder:
         for key, member in vars(value).items() if is_module or isinstance(value, type) else ():
             if not is_module and isinstance(member, (staticmethod, classmethod)):
                 member = member.__func__
-            kinds = type if is_module else (type, property)
+            kinds = (type,) if is_module else (type, property)
             is_testable = isinstance(member, kinds) or _is_routine(_unwrapped(member))
             if is_testable and _belongs_to(module, member):
                 members.append((f"{name}.{key}", member))
@@ -234,16 +247,21 @@ class DocTestFinder:
 
         if name is None and (name := getattr(obj, "__name__", None)) is None:
             raise ValueError(
-                f"DocTestFinder.find: name must be given when obj.__name__ doesn't exist: {type(obj)!r}"
+                "DocTestFinder.find: name must be given when obj.__name__ doesn't exist: "
+                f"{type(obj)!r}"
             )
-        home = obj if isinstance(obj, type(sys)) else sys.modules.get(getattr(obj, "__module__", ""))
+        home = (
+            obj if isinstance(obj, type(sys)) else sys.modules.get(getattr(obj, "__module__", ""))
+        )
         module = home if module is None else module or None
         path = getattr(home, "__file__", None) or ""
         if path.startswith("/usr/"):
             _cloche.unsupported("the docstrings of the library's modules")
         lines = linecache.getlines(path)
         filename = module and (getattr(module, "__file__", None) or module.__name__)
-        globs = dict((vars(module) if module else {}) if globs is None else globs) | (extraglobs or {})
+        globs = dict((vars(module) if module else {}) if globs is None else globs) | (
+            extraglobs or {}
+        )
         globs.setdefault("__name__", "__main__")
 
         tests, seen, waiting = [], set(), [(name, obj)]

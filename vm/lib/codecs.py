@@ -43,7 +43,7 @@ def _convert(obj: Any, encoding: str, errors: str, encodes: bool) -> Any:
 
         try:
             if name == "hex":
-                return (binascii.hexlify if encodes else binascii.unhexlify)(obj)
+                return binascii.hexlify(obj) if encodes else binascii.unhexlify(obj)
             return (base64.encodebytes if encodes else base64.decodebytes)(obj)
         except (TypeError, ValueError):
             pass

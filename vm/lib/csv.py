@@ -43,7 +43,7 @@ class Dialect:
 
     def __init__(self) -> None:
         try:
-            _csv.Dialect(self)
+            _csv.Dialect(self)  # type: ignore[call-arg]
         except TypeError as problem:
             raise Error(str(problem)) from None
 

@@ -168,7 +168,9 @@ class Differ:
 
     def compare(self, a: "Sequence[str]", b: "Sequence[str]") -> "Iterator[str]":
         for tag, i1, i2, j1, j2 in SequenceMatcher(self.linejunk, a, b).get_opcodes():
-            yield from _tagged(" ", a[i1:i2]) if tag == "equal" else self._replace(a[i1:i2], b[j1:j2])
+            yield from (
+                _tagged(" ", a[i1:i2]) if tag == "equal" else self._replace(a[i1:i2], b[j1:j2])
+            )
 
     def _anchor(self, old: "Sequence[str]", new: "Sequence[str]") -> tuple[int, int] | None:
         """The most alike pair of different lines; failing that, the first pair of equal ones."""

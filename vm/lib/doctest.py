@@ -188,7 +188,9 @@ class DocTestRunner:
             is_quiet = failed and self.optionflags & REPORT_ONLY_FIRST_FAILURE
             self.optionflags = base_options
             for option, is_on in example.options.items():
-                self.optionflags = self.optionflags | option if is_on else self.optionflags & ~option
+                self.optionflags = (
+                    self.optionflags | option if is_on else self.optionflags & ~option
+                )
             if not self.optionflags & SKIP:
                 attempted += 1
                 failed += not self._try(test, index, flags, None if is_quiet else out)
@@ -226,7 +228,7 @@ class DocTestRunner:
         good = [f" {tried:3} tests in {name}" for name, (bad, tried) in items if tried and not bad]
         poor = [f" {bad:3} of {tried:3} in {name}" for name, (bad, tried) in items if bad]
         failed, tried = (sum(counts[column] for _, counts in items) for column in (0, 1))
-        lines = []
+        lines: list[str] = []
         if verbose and empty:
             lines += f"{len(empty)} items had no tests:", *empty
         if verbose and good:

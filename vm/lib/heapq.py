@@ -1,6 +1,6 @@
 """Priority queues kept in lists, with the least item first."""
 
-from _heapq import (
+from _heapq import (  # type: ignore[attr-defined]
     _heapify_max,
     _heappop_max,
     _heapreplace_max,

@@ -117,7 +117,9 @@ def __getattr__(attribute: str) -> "Any":
 
 
 def getenv(key: str, default: "Any" = None) -> "Any":
-    return (globals()["environ"] if "environ" in globals() else __getattr__("environ")).get(key, default)
+    return (globals()["environ"] if "environ" in globals() else __getattr__("environ")).get(
+        key, default
+    )
 
 
 def fsencode(filename: "Any") -> bytes:

@@ -30,7 +30,9 @@ def join(a: "Any", *p: "Any") -> str:
     for part in p:
         if not isinstance(part, (str, bytes)) and not hasattr(type(part), "__fspath__"):
             kind = type(part).__name__
-            raise TypeError(f"join() argument must be str, bytes, or os.PathLike object, not {kind!r}")
+            raise TypeError(
+                f"join() argument must be str, bytes, or os.PathLike object, not {kind!r}"
+            )
         part = _text(part)
         if part.startswith("/") or not path:
             path = part

@@ -119,7 +119,7 @@ class Scanner:
         self._phrases = [compile(phrase, flags) for phrase, _ in lexicon]
 
     def scan(self, string: Any) -> tuple:
-        tokens = []
+        tokens: list[object] = []
         at = 0
         while True:
             attempts = (phrase.match(string, at) for phrase in self._phrases)

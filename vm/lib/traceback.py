@@ -53,7 +53,7 @@ class FrameSummary:
     def __len__(self) -> int:
         return 4
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> "Any":
         if isinstance(other, FrameSummary):
             return self[:3] == other[:3] and self.locals == other.locals
         return tuple(self) == other if isinstance(other, tuple) else NotImplemented
@@ -85,10 +85,8 @@ def _marks_under(frame: FrameSummary) -> str:
 
 def _limited(entries: "Iterable[Any]", limit: int | None) -> "list[Any]":
     if limit is None:
-        limit = vars(sys).get("tracebacklimit")
-        if limit is None:
-            return list(entries)
-        limit = max(limit, 0)
+        default = vars(sys).get("tracebacklimit")
+        return list(entries)[: None if default is None else max(default, 0)]
     return list(entries)[:limit] if limit >= 0 else list(entries)[limit:]
 
 
@@ -255,8 +253,10 @@ class TracebackException:
     def from_exception(cls, exc: BaseException, *args: "Any", **kwargs: "Any") -> "Any":
         return cls(type(exc), exc, exc.__traceback__, *args, **kwargs)
 
-    def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if isinstance(other, TracebackException) else NotImplemented
+    def __eq__(self, other: object) -> "Any":
+        return (
+            vars(self) == vars(other) if isinstance(other, TracebackException) else NotImplemented
+        )
 
     def __str__(self) -> str:
         return self._str
@@ -271,7 +271,10 @@ class TracebackException:
             whole = self.text.rstrip("\n")
             shown = whole.lstrip(" \n\f")
             yield f"    {shown}\n"
-            if self.offset is not None and (column := self.offset - 1 - len(whole) + len(shown)) >= 0:
+            if (
+                self.offset is not None
+                and (column := self.offset - 1 - len(whole) + len(shown)) >= 0
+            ):
                 is_point = self.end_offset in (None, 0, -1, self.offset)
                 lead = "".join(c if c.isspace() else " " for c in shown[:column])
                 yield f"    {lead}{'^' * (1 if is_point else self.end_offset - self.offset)}\n"
@@ -395,11 +398,13 @@ def format_exception_only(exc: "Any", /, value: "Any" = _ABSENT) -> list[str]:
 
 
 def format_exc(limit: int | None = None, chain: bool = True) -> str:
-    return "".join(format_exception(*sys.exc_info(), limit=limit, chain=chain))
+    kind, error, entry = sys.exc_info()
+    return "".join(format_exception(kind, error, entry, limit, chain))
 
 
 def print_exc(limit: int | None = None, file: "Any" = None, chain: bool = True) -> None:
-    print_exception(*sys.exc_info(), limit=limit, file=file, chain=chain)
+    kind, error, entry = sys.exc_info()
+    print_exception(kind, error, entry, limit, file, chain)
 
 
 def extract_tb(tb: "Any", limit: int | None = None) -> StackSummary:

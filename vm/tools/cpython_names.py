@@ -18,7 +18,8 @@ MODULES = """
     __future__ abc array atexit base64 binascii bisect builtins calendar cmath codecs collections
     collections.abc contextlib copy copyreg csv dataclasses datetime decimal difflib doctest enum
     errno fractions functools gc heapq importlib inspect io itertools json json.decoder
-    json.encoder keyword linecache math numbers operator os pickle platform posixpath pprint queue random re
+    json.encoder keyword linecache math numbers operator os pickle platform posixpath pprint
+    queue random re
     reprlib stat statistics string struct sys textwrap time traceback types typing unicodedata
     unittest unittest.case unittest.loader unittest.main unittest.mock unittest.result
     unittest.runner unittest.suite unittest.util warnings

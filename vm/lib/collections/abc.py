@@ -609,7 +609,7 @@ def _register_builtins() -> None:
         (ItemsView, [type(empty.items())]),
         (ValuesView, [type(empty.values())]),
         (Sequence, [tuple, str, range, memoryview]),
-        (ByteString, [bytes, bytearray]),
+        (ByteString, (bytes, bytearray)),
         (MutableSequence, [list, bytearray, deque, array]),
     )
     for base, members in memberships:

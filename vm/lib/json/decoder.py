@@ -54,7 +54,8 @@ class JSONDecoder:
         self.memo: dict = {}
         parsers = self.parse_float, self.parse_int, self.parse_constant
         settings = strict, object_hook, object_pairs_hook, *parsers
-        self.scan_once = lambda string, idx: _json.scan(*settings, string, idx)
+        scan = _json.scan  # type: ignore[attr-defined]
+        self.scan_once = lambda string, idx: scan(*settings, string, idx)
 
     def decode(self, s: str) -> Any:
         value, end = self.raw_decode(s, idx=_after_space(s, 0))

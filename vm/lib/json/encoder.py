@@ -1,7 +1,7 @@
 """Writing JSON."""
 
 import _json
-from _json import encode_basestring, encode_basestring_ascii
+from _json import encode_basestring, encode_basestring_ascii  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,19 +40,19 @@ class JSONEncoder:
         elif indent is not None:
             self.item_separator = ","
         if default is not None:
-            self.default = default  # type: ignore[method-assign]
+            self.default = default  # type: ignore[assignment]
 
     def default(self, o: object) -> Any:
         raise TypeError(f"Object of type {o.__class__.__name__} is not JSON serializable")
 
     def encode(self, o: object) -> str:
         if isinstance(o, str) or type(self).iterencode is JSONEncoder.iterencode:
-            return _json.encode(o, self, _indent_of(self))
+            return _json.encode(o, self, _indent_of(self))  # type: ignore[attr-defined]
         return "".join(self.iterencode(o, _one_shot=True))
 
     def iterencode(self, o: object, _one_shot: bool = False) -> Any:
         if _one_shot and self.indent is None:
-            return [_json.encode(o, self, None)]
+            return [_json.encode(o, self, None)]  # type: ignore[attr-defined]
         return _Stream(self).pieces(o, 0)
 
 

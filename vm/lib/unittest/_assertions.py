@@ -135,8 +135,11 @@ class _Assertions:
         self.assertSequenceEqual(tuple1, tuple2, msg, seq_type=tuple)
 
     def assertSetEqual(self, set1: "Any", set2: "Any", msg: "Any" = None) -> None:
-        lines = []
-        for which, other, one, rest in ("first", "second", set1, set2), ("second", "first", set2, set1):
+        lines: list[str] = []
+        for which, other, one, rest in (
+            ("first", "second", set1, set2),
+            ("second", "first", set2, set1),
+        ):
             try:
                 surplus = one.difference(rest)
             except TypeError as error:
@@ -161,7 +164,9 @@ class _Assertions:
         if first != second:
             if max(len(first), len(second)) > self._diffThreshold:
                 self._baseAssertEqual(first, second, msg)
-            text = self._truncateMessage(_unequal(first, second), _differences.of_texts(first, second))
+            text = self._truncateMessage(
+                _unequal(first, second), _differences.of_texts(first, second)
+            )
             self.fail(self._formatMessage(msg, text))
 
     def assertCountEqual(self, first: "Any", second: "Any", msg: "Any" = None) -> None:

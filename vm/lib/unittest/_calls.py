@@ -81,7 +81,9 @@ class _Call(tuple):
     def _extended(self, suffix: str) -> "_Call":
         path = self._mock_path
         extended = _Call(("", (), {}))
-        extended._mock_path = joined((self[0] if len(self) == 3 else "") + "()" if path is None else path, suffix)
+        extended._mock_path = joined(
+            (self[0] if len(self) == 3 else "") + "()" if path is None else path, suffix
+        )
         extended._mock_before = self if path is None else self._mock_before
         return extended
 
@@ -110,7 +112,9 @@ class _Call(tuple):
 
     def __repr__(self) -> str:
         if self._mock_path is not None:
-            return self._mock_path if self._mock_path[:1].isidentifier() else "call" + self._mock_path
+            return (
+                self._mock_path if self._mock_path[:1].isidentifier() else "call" + self._mock_path
+            )
         return signature(joined("call", self[0] if len(self) == 3 else ""), *self[-2:])
 
 

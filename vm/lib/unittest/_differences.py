@@ -11,8 +11,8 @@ def of_values(first: object, second: object) -> str:
     import difflib
     import pprint
 
-    lines = [pprint.pformat(value).splitlines() for value in (first, second)]
-    return "\n" + "\n".join(difflib.ndiff(*lines))
+    old, new = [pprint.pformat(value).splitlines() for value in (first, second)]
+    return "\n" + "\n".join(difflib.ndiff(old, new))
 
 
 def of_texts(first: str, second: str) -> str:
@@ -56,7 +56,11 @@ def of_sequences(first: "Any", second: "Any", kind: str, any_type: bool) -> str 
     shared, extra = min(lengths.values()), lengths["first"] - lengths["second"]
     mismatch = _first_mismatch(sequences, shared, kind)
     if extra == 0:
-        return None if not mismatch and any_type and type(first) is not type(second) else text + mismatch
+        return (
+            None
+            if not mismatch and any_type and type(first) is not type(second)
+            else text + mismatch
+        )
     longer = "first" if extra > 0 else "second"
     text += f"{mismatch}\n{longer.title()} {kind} contains {abs(extra)} additional elements.\n"
     try:

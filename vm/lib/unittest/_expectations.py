@@ -91,7 +91,11 @@ class _AssertWarnsContext(_Expectation):
         caught = [entry for entry in self.warnings if isinstance(entry.message, self.expected)]
         for entry in caught:
             if self._accepts(entry.message):
-                self.warning, self.filename, self.lineno = entry.message, entry.filename, entry.lineno
+                self.warning, self.filename, self.lineno = (
+                    entry.message,
+                    entry.filename,
+                    entry.lineno,
+                )
                 return
         if caught:
             self._fail_as_mismatched(caught[0].message)

@@ -41,7 +41,7 @@ def _is_mock(value: object) -> bool:
 class _State:
     """All that a mock knows, apart from its attributes."""
 
-    def __init__(self, name: str | None, wraps: object, unsafe: bool) -> None:
+    def __init__(self, name: str | None, wraps: "Any", unsafe: bool) -> None:
         self.name, self.wraps, self.unsafe = name, wraps, unsafe
         self.parent: Any = None
         self.link = ""  # how the parent reaches it: an attribute, or "()"
@@ -78,7 +78,9 @@ class NonCallableMock:
 
     def _forget_calls(self) -> None:
         vars(self).update(called=False, call_count=0, call_args=None)
-        vars(self).update({name: _CallList() for name in ("call_args_list", "mock_calls", "method_calls")})
+        vars(self).update(
+            {name: _CallList() for name in ("call_args_list", "mock_calls", "method_calls")}
+        )
 
     def mock_add_spec(self, spec: "Any", spec_set: bool = False) -> None:
         state = self._mock
@@ -195,7 +197,9 @@ class NonCallableMock:
     def __setattr__(self, name: str, value: "Any") -> None:
         state = self._mock
         is_outside_spec = state.spec_names is not None and name not in state.spec_names
-        is_magic = is_dunder(name) and (name[2:-2] in _MAGIC_RESULTS or name[2:-2] in _OTHER_MAGIC.split())
+        is_magic = is_dunder(name) and (
+            name[2:-2] in _MAGIC_RESULTS or name[2:-2] in _OTHER_MAGIC.split()
+        )
         if name in ("return_value", "side_effect"):
             return object.__setattr__(self, name, value)
         if is_outside_spec and (is_magic or (state.spec_is_strict and name not in vars(self))):
@@ -207,7 +211,11 @@ class NonCallableMock:
         if name == "__class__":
             state.spec_class = value
         elif is_magic:
-            setattr(type(self), name, value if _is_mock(value) else lambda *args, **kw: value(*args, **kw))
+            setattr(
+                type(self),
+                name,
+                value if _is_mock(value) else lambda *args, **kw: value(*args, **kw),
+            )
         else:
             object.__setattr__(self, name, value)
 

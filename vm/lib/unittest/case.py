@@ -235,7 +235,7 @@ class TestCase(_Assertions):
     def id(self) -> str:
         return f"{strclass(type(self))}.{self._testMethodName}"
 
-    def __eq__(self, other: "Any") -> bool:
+    def __eq__(self, other: "Any") -> "Any":
         if type(self) is not type(other):
             return NotImplemented
         return self._testMethodName == other._testMethodName
@@ -350,7 +350,7 @@ class FunctionTestCase(TestCase):
     def _parts(self) -> tuple:
         return self._testFunc, self._setUpFunc, self._tearDownFunc, self._description
 
-    def __eq__(self, other: "Any") -> bool:
+    def __eq__(self, other: "Any") -> "Any":
         return self._parts() == other._parts() if isinstance(other, type(self)) else NotImplemented
 
     def __hash__(self) -> int:

@@ -156,7 +156,11 @@ class TextTestRunner:
         import warnings
 
         result = self._makeResult()
-        result.failfast, result.buffer, result.tb_locals = self.failfast, self.buffer, self.tb_locals
+        result.failfast, result.buffer, result.tb_locals = (
+            self.failfast,
+            self.buffer,
+            self.tb_locals,
+        )
         with warnings.catch_warnings():
             if self.warnings:
                 warnings.simplefilter(self.warnings)

@@ -24,7 +24,7 @@ class BaseTestSuite:
     def __repr__(self) -> str:
         return f"<{strclass(type(self))} tests={list(self)}>"
 
-    def __eq__(self, other: "Any") -> bool:
+    def __eq__(self, other: "Any") -> "Any":
         return list(self) == list(other) if isinstance(other, type(self)) else NotImplemented
 
     def __iter__(self) -> "Iterator[Any]":

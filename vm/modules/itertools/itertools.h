@@ -3,11 +3,12 @@
 #include "objects/iterators.h"
 #include "objects/sequence.h"
 
+/* clang-format off */
 #define ITERTOOLS_TYPES(X) \
-    X(accumulate) \
-    X(chain) X(combinations) X(combinations_with_replacement) X(compress) X(count) X(cycle) \
-        X(dropwhile) X(filterfalse) X(groupby) X(grouper) X(islice) X(pairwise) X(permutations) \
-            X(product) X(repeat) X(starmap) X(takewhile) X(tee) X(tee_data) X(zip_longest)
+    X(accumulate) X(chain) X(combinations) X(combinations_with_replacement) X(compress) X(count) \
+    X(cycle) X(dropwhile) X(filterfalse) X(groupby) X(grouper) X(islice) X(pairwise) \
+    X(permutations) X(product) X(repeat) X(starmap) X(takewhile) X(tee) X(tee_data) X(zip_longest)
+/* clang-format on */
 
 #define DECLARE_TYPE(name) extern const TypeDef itertools_##name##_type;
 ITERTOOLS_TYPES(DECLARE_TYPE)

@@ -2,15 +2,18 @@ import copy
 import errno
 
 for source in """
-Exception(); Exception(1); Exception(1, 'a'); Exception(a=1); KeyError('a'); KeyError(); KeyError(1, 2)
+Exception(); Exception(1); Exception(1, 'a'); Exception(a=1); KeyError('a'); KeyError()
+KeyError(1, 2)
 StopIteration(1, 2); SystemExit(); SystemExit(1, 2); OSError(); OSError('a'); OSError(2, 'gone')
 OSError(errno.EEXIST, 'there', 'f'); OSError(13, 'no', 'f', None, 'g'); OSError(1, 2, 3, 4, 5, 6)
 BlockingIOError(11, 'wait', 5); FileNotFoundError(13, 'x'); OSError(x=1); ImportError('m', name='n')
 ImportError(1, 2); ImportError(bad=1); NameError('m', name='n'); AttributeError(name='n', obj=1)
 SyntaxError(); SyntaxError('m', ('a/f.py', 1, 2, 't')); SyntaxError('m', (None, 3, 2, 't', 4, 5))
 SyntaxError('m', ('f', None, 2, 't')); SyntaxError('m', (1,)); SyntaxError('m', ('f', 1, 2, 't', 5))
-UnicodeDecodeError('utf-8', b'\\xff', 0, 1, 'r'); UnicodeDecodeError('utf-8', bytearray(3), 0, 2, 'r')
-UnicodeEncodeError('ascii', 'é😀', 1, 2, 'r'); UnicodeTranslateError('ab', 0, 2, 'r'); UnicodeEncodeError()
+UnicodeDecodeError('utf-8', b'\\xff', 0, 1, 'r')
+UnicodeDecodeError('utf-8', bytearray(3), 0, 2, 'r')
+UnicodeEncodeError('ascii', 'é😀', 1, 2, 'r'); UnicodeTranslateError('ab', 0, 2, 'r')
+UnicodeEncodeError()
 UnicodeEncodeError(1, 'a', 0, 1, 'r'); ExceptionGroup('g', [ValueError(1)]); ExceptionGroup('g', [])
 BaseExceptionGroup('g', [ValueError(), KeyError()]); ExceptionGroup('g', [SystemExit()])
 ExceptionGroup(1, []); ExceptionGroup('g', {1}); ExceptionGroup('g', [1]); ExceptionGroup('g')

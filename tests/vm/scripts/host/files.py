@@ -57,7 +57,9 @@ with open("mark.txt") as file:
     attempt(file.seek, 1, 1)
 
 for stream, piece in (io.BytesIO(b"ab\ncd"), b"X"), (io.StringIO("ab\ncd"), "😀"):
-    print(stream.readline(), stream.write(piece), stream.seek(8), stream.write(piece), stream.tell())
+    print(
+        stream.readline(), stream.write(piece), stream.seek(8), stream.write(piece), stream.tell()
+    )
     print(repr(stream.getvalue()), stream.truncate(2), stream.seek(0), stream.readlines())
     attempt(stream.write, 1)
     attempt(stream.seek, -1)

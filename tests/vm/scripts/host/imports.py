@@ -10,7 +10,14 @@ from pkg import *
 from pkg import sibling
 
 print(leaf.__name__, leaf.__package__, leaf.SIBLING is sibling, space.member.VALUE, lazy.__name__)
-print(public, "_private" in globals(), sys.modules["pkg"].__path__, sys.modules["helper"], sqrt(4), sep)
+print(
+    public,
+    "_private" in globals(),
+    sys.modules["pkg"].__path__,
+    sys.modules["helper"],
+    sqrt(4),
+    sep,
+)
 print(importlib.import_module(".leaf", "pkg.deep") is leaf, __import__("pkg.deep").__name__)
 importlib.reload(sys.modules["helper"])
 

@@ -15,8 +15,18 @@ def rest(a, *more, k=1, **others): return a, more, k, others
 def both(a, /, **others): return a, others
 
 
-calls = [((), {}), ((1,), {}), ((1, 2), {}), ((1, 2, 3, 4), {}), ((1,), {"a": 2}), ((), {"a": 1, "b": 2}),
-         ((1,), {"k": 5, "n": 6}), ((1, 2), {"k": 5}), ((1,), {"z": 0}), (tuple(range(12)), {"c": 1})]
+calls = [
+    ((), {}),
+    ((1,), {}),
+    ((1, 2), {}),
+    ((1, 2, 3, 4), {}),
+    ((1,), {"a": 2}),
+    ((), {"a": 1, "b": 2}),
+    ((1,), {"k": 5, "n": 6}),
+    ((1, 2), {"k": 5}),
+    ((1,), {"z": 0}),
+    (tuple(range(12)), {"c": 1}),
+]
 for function in none, one, three, some, only, named, rest, both:
     for args, keywords in calls:
         attempt(function, *args, **keywords)

@@ -60,22 +60,50 @@ class Slotted:
 
 child, slotted = Child(), Slotted()
 changes = [
-    "pass", "Base.a = 'replaced'", "Child.a = 'nearer'", "child.a = 'own'", "Child.m = lambda s: 'child'",
-    "child.m = lambda: 'own'", "del child.m", "Base.a = property(lambda s: 'property')", "del Child.a",
-    "Base.a.__init__(lambda s: 'again')", "del Base.a", "vars(child)['a'] = 'dict'", "child.__dict__ = {}",
-    "Child.__getattr__ = lambda s, n: 'fallback'", "child.__class__ = Base",
-    "Base.__getattribute__ = lambda s, n: lambda: n", "del Base.__getattribute__",
-    "Base.m = staticmethod(lambda: 'static')", "Base.m = classmethod(lambda c: c.__name__)",
-    "Base.__setattr__ = lambda s, n, v: None", "Base.__init__ = lambda s: object.__setattr__(s, 'a', 9)",
-    "Child.__new__ = lambda c: math", "math.a = 'module'", "del math.a",
+    "pass",
+    "Base.a = 'replaced'",
+    "Child.a = 'nearer'",
+    "child.a = 'own'",
+    "Child.m = lambda s: 'child'",
+    "child.m = lambda: 'own'",
+    "del child.m",
+    "Base.a = property(lambda s: 'property')",
+    "del Child.a",
+    "Base.a.__init__(lambda s: 'again')",
+    "del Base.a",
+    "vars(child)['a'] = 'dict'",
+    "child.__dict__ = {}",
+    "Child.__getattr__ = lambda s, n: 'fallback'",
+    "child.__class__ = Base",
+    "Base.__getattribute__ = lambda s, n: lambda: n",
+    "del Base.__getattribute__",
+    "Base.m = staticmethod(lambda: 'static')",
+    "Base.m = classmethod(lambda c: c.__name__)",
+    "Base.__setattr__ = lambda s, n, v: None",
+    "Base.__init__ = lambda s: object.__setattr__(s, 'a', 9)",
+    "Child.__new__ = lambda c: math",
+    "math.a = 'module'",
+    "del math.a",
 ]
 for change in changes:
     exec(change)
     print(change)
     for subject in child, Child, math:
-        print([callable(r) or r for r in (outcome(read, subject), outcome(read, subject)) if type(r) is not property],
-              outcome(call, subject), outcome(call, subject))
-    results = [outcome(write, Base()), outcome(write, Base()), outcome(make, Child), outcome(make, Child)]
+        print(
+            [
+                callable(r) or r
+                for r in (outcome(read, subject), outcome(read, subject))
+                if type(r) is not property
+            ],
+            outcome(call, subject),
+            outcome(call, subject),
+        )
+    results = [
+        outcome(write, Base()),
+        outcome(write, Base()),
+        outcome(make, Child),
+        outcome(make, Child),
+    ]
     print([callable(r) or r for r in results])
 
 show(read, slotted)

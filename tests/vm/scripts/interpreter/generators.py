@@ -30,9 +30,21 @@ def outer():
 
 g = outer()
 attempt(g.send, 1)
-for step in (next, g), (g.throw, KeyError, "k"), (next, g), (g.send, "stop"), (next, g), (g.send, 5), (next, g):
+for step in (
+    (next, g),
+    (g.throw, KeyError, "k"),
+    (next, g),
+    (g.send, "stop"),
+    (next, g),
+    (g.send, 5),
+    (next, g),
+):
     attempt(*step)
-for ending in (lambda g: g.close()), (lambda g: g.throw(ValueError("v"))), (lambda g: g.throw(GeneratorExit)):
+for ending in (
+    (lambda g: g.close()),
+    (lambda g: g.throw(ValueError("v"))),
+    (lambda g: g.throw(GeneratorExit)),
+):
     g = outer()
     next(g)
     print(g.gi_suspended, g.gi_running, g.gi_yieldfrom.__name__, g.gi_frame.f_lineno)

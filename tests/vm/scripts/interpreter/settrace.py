@@ -6,7 +6,9 @@ log = []
 def follow(frame, event, argument):
     shown = argument[0].__name__ if event == "exception" else argument
     shown = "manager" if isinstance(shown, Manager) else shown
-    log.append(f"{frame.f_code.co_name}:{frame.f_lineno}:{event}" + ("" if shown is None else f"={shown}"))
+    log.append(
+        f"{frame.f_code.co_name}:{frame.f_lineno}:{event}" + ("" if shown is None else f"={shown}")
+    )
     return follow
 
 

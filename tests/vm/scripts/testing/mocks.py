@@ -53,7 +53,12 @@ for check in [
     except Exception as error:
         show(type(error).__name__, error)
 mock.reset_mock()
-show(mock.mock_calls, mock.a.b(), Mock(wraps=[3, 1]).index(1), isinstance(Mock(spec=Greeting), Greeting))
+show(
+    mock.mock_calls,
+    mock.a.b(),
+    Mock(wraps=[3, 1]).index(1),
+    isinstance(Mock(spec=Greeting), Greeting),
+)
 
 magic = MagicMock()
 magic.__iter__.return_value = [1, 2]

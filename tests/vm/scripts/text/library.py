@@ -82,7 +82,9 @@ class Percent(string.Template):
     delimiter = "%"
 
 
-print(string.printable, string.hexdigits, string.capwords(" a  bC"), Percent("%a%%").substitute(a=1))
+print(
+    string.printable, string.hexdigits, string.capwords(" a  bC"), Percent("%a%%").substitute(a=1)
+)
 print(textwrap.shorten("The quick  brown fox", 15), textwrap.fill("one two three", 7))
 
 point = struct.Struct("<hf")

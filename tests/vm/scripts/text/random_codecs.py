@@ -1,4 +1,4 @@
-"""Every encoding with every error handler, on seeded input. An argument sets the number of rounds."""
+"""Every encoding with every error handler, on seeded input. An argument sets the rounds."""
 
 import warnings
 import random
@@ -25,7 +25,11 @@ ENCODINGS = """utf-8 UTF8 ascii latin-1 utf-8-sig utf-16 utf-16-le utf-16-be utf
 utf-32-be unicode_escape raw_unicode_escape""".split()
 HANDLERS = """strict ignore replace backslashreplace xmlcharrefreplace namereplace surrogateescape
 surrogatepass""".split()
-BYTES = [*"a\0\0\x80\xbf\xc2\xe0\xed\xa0\xf0\x90\xf4\xd8\xdc\xff\\x7uN{}\n", "\xff\xfe", "\xef\xbb\xbf"]
+BYTES = [
+    *"a\0\0\x80\xbf\xc2\xe0\xed\xa0\xf0\x90\xf4\xd8\xdc\xff\\x7uN{}\n",
+    "\xff\xfe",
+    "\xef\xbb\xbf",
+]
 
 
 def outcome(function, *args):

@@ -57,7 +57,25 @@ def choose(**options):
 
 
 JSON = [*'[]{}",: \n\\u-01.e+', "null", "NaN", '"a"', '"k":', "\\ud83d", "\\ude00", "é", "true"]
-NUMBERS = [0, 1, -1, 127, 255, 256, -129, 40000, 70000, 2**31, 2**63, 2**64, 1.5, 1e-7, 1e39, b"ab", b"c"]
+NUMBERS = [
+    0,
+    1,
+    -1,
+    127,
+    255,
+    256,
+    -129,
+    40000,
+    70000,
+    2**31,
+    2**63,
+    2**64,
+    1.5,
+    1e-7,
+    1e39,
+    b"ab",
+    b"c",
+]
 
 for _ in range(ROUNDS):
     value = document(3)
@@ -75,7 +93,11 @@ for _ in range(ROUNDS):
         strict=[True], delimiter=[" "], lineterminator=["\n"], quotechar=[None, "1"],
     )  # fmt: skip
     show(read, [text('a1,,"" \\', 6) + text("\r\n", 2) for _ in range(2)], **settings)
-    show(write, [rng.choice([text('a," \\\n\r', 3), 1, None]) for _ in range(3)][rng.randrange(4) :], **settings)
+    show(
+        write,
+        [rng.choice([text('a," \\\n\r', 3), 1, None]) for _ in range(3)][rng.randrange(4) :],
+        **settings,
+    )
 
     data = rng.randbytes(rng.randrange(12))
     base = rng.choice(["b64", "b32", "b32hex", "b16", "b85", "urlsafe_b64"])
@@ -92,7 +114,8 @@ for _ in range(ROUNDS):
 
     prose = text([*"ab1-- .\t\n_", "word", "well-known", "--", " ", "? "], 16)
     settings = choose(
-        initial_indent=["* "], subsequent_indent=["  "], fix_sentence_endings=[True], max_lines=[1, 2],
+        initial_indent=["* "], subsequent_indent=["  "], fix_sentence_endings=[True],
+        max_lines=[1, 2],
         break_long_words=[False], drop_whitespace=[False], break_on_hyphens=[False],
         replace_whitespace=[False], placeholder=["~", " ~"],
     )  # fmt: skip

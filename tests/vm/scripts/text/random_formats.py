@@ -1,4 +1,4 @@
-"""The %, str.format and string.Formatter on seeded templates. An argument sets the number of rounds."""
+"""The %, str.format and string.Formatter on seeded templates. An argument sets the rounds."""
 
 import string
 import random

@@ -1,4 +1,4 @@
-"""The methods of str, bytes and bytearray on seeded input. An argument sets the number of rounds."""
+"""The methods of str, bytes and bytearray on seeded input. An argument sets the rounds."""
 
 import random
 import sys
@@ -19,8 +19,16 @@ def text(pieces, most):
     return "".join(rng.choice(pieces) for _ in range(rng.randrange(most + 1)))
 
 
-ALPHABETS = ["ab", "ab \t\n\r", "aB1 -+_'\"\\", "aé \x85\x1cß", "a\u0100\u0101\u2028Σǅ'", "a😀\u0100 \x01"]
-PLAIN = """lower upper title capitalize swapcase casefold isalpha isalnum isdigit isspace islower isupper
+ALPHABETS = [
+    "ab",
+    "ab \t\n\r",
+    "aB1 -+_'\"\\",
+    "aé \x85\x1cß",
+    "a\u0100\u0101\u2028Σǅ'",
+    "a😀\u0100 \x01",
+]
+PLAIN = """lower upper title capitalize swapcase casefold isalpha isalnum isdigit isspace
+islower isupper
 istitle isascii isidentifier isprintable split rsplit strip lstrip rstrip splitlines expandtabs
 __repr__ __len__ __hash__""".split()
 WITH_TEXT = """split rsplit strip lstrip rstrip partition rpartition removeprefix removesuffix

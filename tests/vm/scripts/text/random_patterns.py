@@ -37,9 +37,13 @@ def expression(depth):
             result += rng.choice(ANCHORS)
             continue
         nested = depth and roll < 0.5
-        result += rng.choice(OPENINGS) + expression(depth - 1) + ")" if nested else rng.choice(ATOMS)
+        result += (
+            rng.choice(OPENINGS) + expression(depth - 1) + ")" if nested else rng.choice(ATOMS)
+        )
         if rng.random() < 0.45:
-            result += rng.choice(REPEATS) + rng.choice(["", "", "", "?", "?", "" if nested else "+"])
+            result += rng.choice(REPEATS) + rng.choice(
+                ["", "", "", "?", "?", "" if nested else "+"]
+            )
     return result + "|" + expression(depth - 1) if depth and rng.random() < 0.3 else result
 
 

@@ -7,7 +7,9 @@ for piece in ["a", "bc", "é", "d" * 300, "€", "e", "😀", "f"] * 3:
     versions.append(versions[-1] + piece)
 branches = [version + "!" for version in versions] + [version + "?" for version in versions]
 for string in versions + branches:
-    print(len(string), ascii(string[-3:]), hash(string), string == "".join(string), string.isascii())
+    print(
+        len(string), ascii(string[-3:]), hash(string), string == "".join(string), string.isascii()
+    )
 print(ascii((versions[-1] + versions[-1])[-2:]), len({*versions, *branches}))
 
 grown = ""
