@@ -12,16 +12,18 @@ def setting(name: str) -> str:
 def link_flags() -> list[str]:
     """Prefers the distribution's static library, which runs Python about a tenth faster.
 
-    Another builder's may hold code for the link-time optimiser of another compiler.
+    Another builder's may hold code for the link-time optimiser of another compiler, and Debian 13's
+    needs an archive that it does not ship.
     """
     static = Path(setting("LIBPL"), setting("LIBRARY"))
     shared = Path(setting("LIBDIR"), f"libpython{setting('LDVERSION')}.so")
-    if static.is_file() and (sys.base_prefix == "/usr" or not shared.is_file()):
-        libraries = f"{setting('MODLIBS')} {setting('LIBS')} {setting('SYSLIBS')}".split()
+    libraries = f"{setting('MODLIBS')} {setting('LIBS')} {setting('SYSLIBS')}".split()
+    is_whole = static.is_file() and not any(flag.endswith(".a") for flag in libraries)
+    if is_whole and (sys.base_prefix == "/usr" or not shared.is_file()):
         whole = ["-Wl,--whole-archive", str(static), "-Wl,--no-whole-archive"]
         return ["-no-pie", *whole, *(flag for flag in libraries if flag.startswith(("-l", "-L")))]
     if not shared.is_file():
-        sys.exit(f"there is neither {static} nor {shared}; on conda-forge, install libpython")
+        sys.exit(f"there is no {shared}, nor a whole {static}; on conda-forge, install libpython")
     return [str(shared), f"-Wl,-rpath,{shared.parent}"]
 
 
