@@ -48,7 +48,7 @@ need_promtool() {
 
 # need_conda_program PROGRAM PACKAGE: puts on PATH a program that Debian 12 does not package.
 need_conda_program() {
-    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cloche/$2
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/cloche/${2//=/-}
     command -v "$1" >/dev/null && return
     if [[ ! -x $prefix/bin/$1 ]]; then
         if ! command -v micromamba >/dev/null; then
@@ -59,4 +59,17 @@ need_conda_program() {
         micromamba create -y -q -p "$prefix" -c conda-forge "$2" >&2
     fi
     PATH=$PATH:$prefix/bin
+}
+
+# need_python_311: the VM's tests compare it with that version, and are skipped if there is none.
+need_python_311() {
+    need_packages python3
+    if [[ -x /usr/bin/python3.11 ]]; then
+        need_packages libpython3.11-testsuite
+    elif command -v python3.11 >/dev/null || command -v micromamba >/dev/null; then
+        need_conda_program python3.11 python=3.11.2
+    else
+        echo "Tests that compare the VM with Python 3.11 will be skipped." \
+            "To run them, put python3.11 or micromamba on the PATH." >&2
+    fi
 }

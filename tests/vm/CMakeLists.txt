@@ -1,4 +1,4 @@
-set(runner "${CLOCHE_PYTHON}" -B)
+set(runner "${CMAKE_CURRENT_SOURCE_DIR}/with_oracle" -B)
 set(vm --vm $<TARGET_FILE:cloche-python> --jobs 1)
 
 # Each topic's scripts, compared with CPython.
@@ -46,3 +46,6 @@ if(COMMAND cloche_unit_test AND NOT CLOCHE_VM_CHECKED)
     cloche_unit_test(test_large_numbers SOURCES numbers/test_large_numbers.c
         LIBRARIES cloche_vm ${GMP_LIBRARY})
 endif()
+
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77)
