@@ -2,22 +2,17 @@
 
 #include <string.h>
 
-#include "config/table.h"
-
 enum {
     COMMENT_WIDTH = 96
 };
 
-static const SettingDef *const tables[] = { setting_table, tenant_setting_table, NULL };
-
-static bool starts_section(const SettingDef *table, const SettingDef *def)
+void settings_visit(SettingVisitor *visit, void *context)
 {
-    return def == table || strcmp(def[-1].section, def->section) != 0;
-}
-
-static const char *section_title(const SettingDef *table, const SettingDef *def)
-{
-    return table == tenant_setting_table ? "tenant.NAME" : def->section;
+    for (const SettingDef *def = setting_table; def->name; def++)
+        visit(context, def->section,
+              def == setting_table || strcmp(def[-1].section, def->section) != 0, def);
+    for (const SettingDef *def = tenant_setting_table; def->name; def++)
+        visit(context, "tenant.NAME", def == tenant_setting_table, def);
 }
 
 static void print_comment(FILE *out, const char *text)
@@ -31,32 +26,33 @@ static void print_comment(FILE *out, const char *text)
     }
 }
 
+static void print_example_line(void *out, const char *section, bool starts_section,
+                               const SettingDef *def)
+{
+    if (starts_section)
+        fprintf(out, "\n[%s]\n", section);
+    print_comment(out, def->help);
+    fprintf(out, ";%s =%s%s\n", def->name, *def->default_text ? " " : "", def->default_text);
+}
+
 void settings_print_example(FILE *out)
 {
     print_comment(out,
                   "Cloche's settings, each at its default. Remove the semicolon to change one. "
                   "Each is also the flag --section.name and the variable CLOCHE_SECTION_NAME.");
-    for (const SettingDef *const *table = tables; *table; table++) {
-        for (const SettingDef *def = *table; def->name; def++) {
-            if (starts_section(*table, def))
-                fprintf(out, "\n[%s]\n", section_title(*table, def));
-            print_comment(out, def->help);
-            fprintf(out, ";%s =%s%s\n", def->name, *def->default_text ? " " : "",
-                    def->default_text);
-        }
-    }
+    settings_visit(print_example_line, out);
+}
+
+static void print_markdown_row(void *out, const char *section, bool starts_section,
+                               const SettingDef *def)
+{
+    if (starts_section)
+        fprintf(out, "\n### `[%s]`\n\n| Setting | Default | Meaning |\n|---|---|---|\n", section);
+    const char *tick = *def->default_text ? "`" : "";
+    fprintf(out, "| `%s` | %s%s%s | %s |\n", def->name, tick, def->default_text, tick, def->help);
 }
 
 void settings_print_markdown(FILE *out)
 {
-    for (const SettingDef *const *table = tables; *table; table++) {
-        for (const SettingDef *def = *table; def->name; def++) {
-            if (starts_section(*table, def))
-                fprintf(out, "\n### `[%s]`\n\n| Setting | Default | Meaning |\n|---|---|---|\n",
-                        section_title(*table, def));
-            const char *tick = *def->default_text ? "`" : "";
-            fprintf(out, "| `%s` | %s%s%s | %s |\n", def->name, tick, def->default_text, tick,
-                    def->help);
-        }
-    }
+    settings_visit(print_markdown_row, out);
 }

@@ -20,16 +20,23 @@ int command_fail(int status, const char *format, ...)
     return status;
 }
 
-static const Option *find_option(const Command *command, const char *name)
+const Option *command_option_at(const Command *command, size_t index)
 {
+    static const Option *const shared[] = { &config_option, &setting_option };
     for (const Option *option = command->options; option && option->name; option++)
-        if (strcmp(option->name, name) == 0)
+        if (index-- == 0)
             return option;
-    if (command->ignores_settings)
-        return NULL;
-    if (strcmp(name, config_option.name) == 0)
-        return &config_option;
-    return strchr(name, '.') ? &setting_option : NULL;
+    return !command->ignores_settings && index < sizeof shared / sizeof *shared ? shared[index]
+                                                                                : NULL;
+}
+
+const Option *command_find_option(const Command *command, const char *name)
+{
+    const Option *option;
+    for (size_t i = 0; (option = command_option_at(command, i)); i++)
+        if (option == &setting_option ? strchr(name, '.') != NULL : strcmp(option->name, name) == 0)
+            break;
+    return option;
 }
 
 static bool add_setting(CommandLine *line, const char *flag, const char *name, const char *value)
@@ -47,7 +54,7 @@ static bool read_option(CommandLine *line, char ***arguments)
     const char *flag = **arguments, *value = strchr(flag, '=');
     char name[128];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(flag + 2, "="), flag + 2);
-    const Option *option = flag[1] == '-' ? find_option(line->command, name) : NULL;
+    const Option *option = flag[1] == '-' ? command_find_option(line->command, name) : NULL;
     if (!option)
         return command_fail(false, "unknown option %s; see `cloche %s --help`", flag,
                             line->command->name);
@@ -125,10 +132,7 @@ void command_print_help(const Command *command, FILE *out)
 {
     fprintf(out, "Usage: cloche %s [OPTIONS] %s\n\n%s\n\nOptions:\n", command->name,
             command->operands, command->summary);
-    for (const Option *option = command->options; option && option->name; option++)
+    const Option *option;
+    for (size_t i = 0; (option = command_option_at(command, i)); i++)
         print_option(option, out);
-    if (!command->ignores_settings) {
-        print_option(&config_option, out);
-        print_option(&setting_option, out);
-    }
 }

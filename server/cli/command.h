@@ -25,6 +25,7 @@ typedef struct {
     size_t least_operands, most_operands;
     int (*run)(const CommandLine *line, const Settings *settings);
     bool ignores_settings; /* it works however they are set, and gets NULL for them */
+    bool is_internal;      /* for the build or a shell to call, and so left out of help */
 } Command;
 
 typedef struct {
@@ -50,10 +51,19 @@ void command_line_free(CommandLine *line);
 /* The last value given for the option, or NULL if it was not given. */
 const char *command_line_option(const CommandLine *line, const char *name);
 
+/* Its own options and then those that commands share; NULL after the last. */
+const Option *command_option_at(const Command *command, size_t index);
+
+/* NULL if the command has no such option. Any name with a dot in it may be a setting. */
+const Option *command_find_option(const Command *command, const char *name);
+
 void command_print_help(const Command *command, FILE *out);
 
 /* Prints "cloche: ..." on stderr and returns `status`. */
 __attribute__((format(printf, 2, 3))) int command_fail(int status, const char *format, ...);
+
+/* The table of commands, which drives help, the manual page and completion. It ends in NULL. */
+extern const Command *const commands[];
 
 extern const Command serve_command;
 extern const Command run_command;
@@ -61,3 +71,5 @@ extern const Command dis_command;
 extern const Command doctor_command;
 extern const Command key_command;
 extern const Command settings_command;
+extern const Command manual_command;
+extern const Command complete_command;

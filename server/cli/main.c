@@ -9,17 +9,19 @@
 #include "server/base/json.h"
 #include "server/cli/command.h"
 
-static const Command *const commands[] = {
-    &serve_command, &run_command,      &dis_command, &doctor_command,
-    &key_command,   &settings_command, NULL,
+const Command *const commands[] = {
+    &serve_command,  &run_command,      &dis_command,
+    &doctor_command, &key_command,      &settings_command,
+    &manual_command, &complete_command, NULL,
 };
 
 static void print_overview(FILE *out)
 {
     fputs("Cloche runs other people's Python safely.\n\nUsage: cloche COMMAND [OPTIONS]\n\n", out);
     for (const Command *const *command = commands; *command; command++)
-        fprintf(out, "  %-10s %.*s\n", (*command)->name, (int)strcspn((*command)->summary, "\n"),
-                (*command)->summary);
+        if (!(*command)->is_internal)
+            fprintf(out, "  %-10s %.*s\n", (*command)->name,
+                    (int)strcspn((*command)->summary, "\n"), (*command)->summary);
     fputs("\n`cloche COMMAND --help` tells more; `cloche --version` prints the version.\n", out);
 }
 
