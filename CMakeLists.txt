@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Cloche VERSION 0.1.0 LANGUAGES C)
+project(Cloche VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "HTTP service that runs and grades other people's Python safely")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerOptions)
@@ -13,15 +14,18 @@ find_package(Threads REQUIRED)
 
 # The command finds its workers beside itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CLOCHE_INSTALL_PROGRAMS "${CMAKE_INSTALL_LIBEXECDIR}/cloche")
 
 add_subdirectory(config)
 add_subdirectory(vm)
 add_subdirectory(sandbox)
 add_subdirectory(server)
+add_subdirectory(packaging)
 add_subdirectory(bench/service)
 
 if(BUILD_TESTING)
     add_subdirectory(tests/http)
+    add_subdirectory(tests/layout)
     add_subdirectory(tests/sandbox)
     add_subdirectory(tests/vm)
 endif()

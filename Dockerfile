@@ -3,19 +3,19 @@ WORKDIR /src
 COPY scripts/build scripts/common.sh scripts/
 RUN scripts/build --packages-only
 COPY . .
-RUN scripts/build -DBUILD_TESTING=OFF && cmake --install build --strip --prefix /opt/cloche
+RUN scripts/package -DBUILD_TESTING=OFF
 
 FROM debian:bookworm-slim
 # More of Debian's packages for programs to import: --build-arg PACKAGES=python3-numpy
 ARG PACKAGES=""
-RUN apt-get update \
+COPY --from=build /src/build/cloche_*.deb /tmp/
+RUN useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin cloche \
+    && install -d -o cloche -g cloche -m 700 /var/lib/cloche \
+    && mkdir /etc/cloche \
+    && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates curl libarchive13 libcurl4 libgmp10 libinih1 libjansson4 libmicrohttpd12 \
-        libpq5 libseccomp2 libsodium23 libsqlite3-0 libunistring2 python3 $PACKAGES \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin cloche \
-    && install -d -o cloche -g cloche -m 700 /var/lib/cloche
-COPY --from=build /opt/cloche /usr/local
+        /tmp/cloche_*.deb ca-certificates curl $PACKAGES \
+    && rm -rf /var/lib/apt/lists/* /tmp/cloche_*.deb
 
 # Until a tenant has a key, the daemon makes one at start-up and prints a call that uses it.
 ENV CLOCHE_SERVER_LISTEN=0.0.0.0:8080 \

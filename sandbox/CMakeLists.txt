@@ -20,7 +20,7 @@ target_compile_options(cloche_worker PRIVATE -fno-sanitize=all)
 
 function(cloche_worker_executable target)
     add_dependencies(cloche_sandbox_workers ${target})
-    install(TARGETS ${target})
+    install(TARGETS ${target} DESTINATION "${CLOCHE_INSTALL_PROGRAMS}")
 endfunction()
 
 add_custom_target(cloche_sandbox_workers)

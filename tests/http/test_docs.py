@@ -1,11 +1,11 @@
-"""Each curl call in the manual that is followed by a reply gives that reply."""
+"""The manual is true: its examples run, and what it names exists."""
 
 import json
 import re
 import subprocess
 import unittest
 
-from harness import ROOT, ServiceTest
+from harness import ROOT, ServiceTest, cloche
 
 EXAMPLE = re.compile(r"```sh\n(curl [^`]*)```\n```json\n([^`]*)```")
 
@@ -19,9 +19,18 @@ def trimmed(value, shown):
     return value
 
 
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class DocsTest(ServiceTest):
     settings = ""
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    pages = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), ROOT / "vm/README.md"]
 
     def test_examples(self):
         examples = [pair for page in self.pages for pair in EXAMPLE.findall(page.read_text())]
@@ -35,10 +44,55 @@ class DocsTest(ServiceTest):
                 shown = json.loads(reply)
                 self.assertEqual(trimmed(json.loads(done.stdout), shown), shown)
 
+    def found(self, pattern):
+        """Each page with each match in it."""
+        found = [(page, x) for page in self.pages for x in re.findall(pattern, page.read_text())]
+        self.assertTrue(found, pattern)
+        return found
+
     def test_links_lead_somewhere(self):
-        for page in self.pages:
-            for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        for page, (path, anchor) in self.found(r"\]\(([\w./-]*)(?:#([\w-]+))?\)"):
+            with self.subTest(page=page.name, path=path, anchor=anchor):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists())
+                if anchor:
+                    self.assertIn(anchor, anchors(target))
+
+    def test_the_readme_lists_every_page(self):
+        readme = (ROOT / "README.md").read_text()
+        pages = [page.name for page in ROOT.glob("docs/*.md")]
+        self.assertEqual([name for name in pages if f"(docs/{name})" not in readme], [])
+
+    def test_files_that_it_names_exist(self):
+        folders = "bench|config|deploy|examples|packaging|sandbox|scripts|server|tests|tools|vm"
+        named = self.found(rf"(?m)(?:^|[` ])((?:{folders})/[\w./*-]*[\w/*])")
+        missing = [
+            f"{page.name}: {path}"
+            for page, path in named
+            if "NAME" not in path and not any([*ROOT.glob(path), *page.parent.glob(path)])
+        ]
+        self.assertEqual(missing, [])
+
+    def test_settings_that_it_names_exist(self):
+        flags = cloche("complete", "--", "serve", "-").stdout.decode()
+        known = re.findall(r"^--(\S+)", flags, re.MULTILINE)
+        sections = "|".join({name.split(".")[0] for name in known if "." in name} - {"limits"})
+        named = self.found(rf"`((?:{sections})\.\w{{3,}})[` ]")
+        self.assertEqual([f"{page.name}: {name}" for page, name in named if name not in known], [])
+
+    def test_settings_files_are_valid(self):
+        file = self.folder() / "cloche.ini"
+        for page, text in self.found(r"```ini\n([^`]*)```"):
+            file.write_text(text)
+            done = cloche("settings", "--check", "--config", file)
+            self.assertEqual(done.returncode, 0, f"{page.name}: {done.stderr}")
+
+    def test_the_code_shown_to_contributors_is_in_the_source(self):
+        files = [path for top in ("config", "server", "vm") for path in (ROOT / top).rglob("*")]
+        source = "".join(path.read_text() for path in files if path.suffix in (".c", ".def"))
+        parts = "\n".join(blocks(ROOT / "CONTRIBUTING.md", "c")).split("\n\n")
+        self.assertGreater(len(parts), 3)
+        self.assertEqual([part for part in parts if part.strip() not in source], [])
 
 
 if __name__ == "__main__":
