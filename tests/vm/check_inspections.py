@@ -92,15 +92,18 @@ def check(vm, folder, stdin):
         if sum(row["steps"] for row in profile[table]) != steps:
             faults.append(f"the steps of the profile's {table} do not add up")
     hits = {row["line"]: row["hits"] for row in profile["lines"] if row["hits"]}
-    covered = {row["line"]: row["hits"] for row in reports[COVERAGE]["coverage"]["lines"] if row["hits"]}
+    coverage = reports[COVERAGE]["coverage"]
+    covered = {row["line"]: row["hits"] for row in coverage["lines"] if row["hits"]}
     if hits != covered:
         faults.append("the profile and the coverage count different hits")
 
     oracle = run([sys.executable, "-S", "-c", ORACLE], folder, stdin).stderr
-    expected = json.loads(oracle.rpartition(b"\nLINES ")[2].split(b"\n")[0].replace(b"None", b"null"))
+    listed = oracle.rpartition(b"\nLINES ")[2].split(b"\n")[0]
+    expected = json.loads(listed.replace(b"None", b"null"))
     if expected is None:  # A RecursionError in the trace function turns it off.
         return faults, None
-    return faults, lines_agree(reports[TRACE]["trace"], expected) and hits == collections.Counter(expected)
+    in_order = lines_agree(reports[TRACE]["trace"], expected)
+    return faults, in_order and hits == collections.Counter(expected)
 
 
 def main():

@@ -135,7 +135,8 @@ static void on_patience_ended(int signal_number)
 
 bool inspect_defer_stop(void)
 {
-    if (!is_active || signal(SIGALRM, on_patience_ended) == SIG_ERR)
+    struct sigaction action = { .sa_handler = on_patience_ended };
+    if (!is_active || sigaction(SIGALRM, &action, NULL) != 0)
         return false;
     set_alarm(STOP_PATIENCE_US);
     return PyErr_SetInterruptEx(STOP_SIGNAL) == 0;

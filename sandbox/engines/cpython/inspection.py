@@ -23,16 +23,16 @@ BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}"
 
 
 def name_of(kind: type) -> str:
-    return str(type.__dict__["__name__"].__get__(kind))
+    return str(vars(type)["__name__"].__get__(kind))
 
 
 def fields_of(value: object) -> dict[Any, Any] | None:
     """An instance's attributes, read without going through anything that its class defines."""
     fields = None
-    for kind in type.__dict__["__mro__"].__get__(type(value)):
-        for name, member in type.__dict__["__dict__"].__get__(kind).items():
+    for kind in vars(type)["__mro__"].__get__(type(value)):
+        for name, member in vars(type)["__dict__"].__get__(kind).items():
             if name == "__dict__" and name_of(type(member)) == "getset_descriptor":
-                return member.__get__(value)  # type: ignore[no-any-return]
+                return member.__get__(value)
             if type(member) is MemberDescriptorType and "__slots__" in vars(kind):
                 fields = fields or {}
                 try:
@@ -63,10 +63,10 @@ def preview(value: Any, depth: int = 0) -> str:
     if issubclass(kind, int):
         bits = int.bit_length(value)
         return int.__repr__(value) if bits <= INT_BITS else f"<int of {bits} bits>"
-    for number in float, complex:
-        if issubclass(kind, number):
-            return number.__repr__(value)
     base: Any
+    for base in float, complex:
+        if issubclass(kind, base):
+            return base.__repr__(value)
     for base in str, bytes:
         if issubclass(kind, base):
             length = base.__len__(value)
@@ -83,13 +83,15 @@ def preview(value: Any, depth: int = 0) -> str:
         pairs = iter(dict.items(value))
         text = "{" + joined(pairs, lambda pair: f"{inner(pair[0])}: {inner(pair[1])}", depth) + "}"
         return text if kind is dict else f"{name_of(kind)}({text})"
-    for base, (opening, closing) in zip(BRACKETS, map(tuple, BRACKETS.values()), strict=True):
+    for base, brackets in BRACKETS.items():
         if issubclass(kind, base):
+            opening, closing = brackets[0], brackets[1]
             if opening == "{" and not base.__len__(value):
                 return f"{name_of(kind)}()"
             comma = "," * (base is tuple and base.__len__(value) == 1)
             text = opening + joined(base.__iter__(value), inner, depth) + comma + closing
-            return text if kind is base and base in (list, tuple, set) else f"{name_of(kind)}({text})"
+            is_literal = kind is base and base in (list, tuple, set)
+            return text if is_literal else f"{name_of(kind)}({text})"
     fields = None if name_of(kind) == "module" else fields_of(value)
     if type(fields) is not dict:
         return f"<{name_of(kind)}>"
@@ -161,7 +163,8 @@ class Trace:
         omitted = self.count - len(self.head) - len(self.tail)
         gap = [{"event": "gap", "omitted": omitted}] * (omitted > 0)
         until = self.count if self.values_until is None else self.values_until
-        return {"events": [*self.head, *gap, *self.tail], "total": self.count, "values_until": until}
+        events = [*self.head, *gap, *self.tail]
+        return {"events": events, "total": self.count, "values_until": until}
 
 
 wanted: set[str] = set()
@@ -235,7 +238,8 @@ def profile(peak_bytes: int) -> dict[str, Any]:
         row.update(hits=count, time_ns=times[code, line])
         functions[code] += times[code, line]
     ours = {Activation, Counter, Trace}
-    kinds = Counter(type(item) for item in gc.get_objects() if not any(type(item) is k for k in ours))
+    found = map(type, gc.get_objects())
+    kinds = Counter(kind for kind in found if not any(kind is own for own in ours))
     return {
         "lines": [
             {"file": file, "line": line, "steps": None, **row}

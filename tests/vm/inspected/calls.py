@@ -31,4 +31,5 @@ def unused():
 
 points = [Point(3), Point(1)]
 points.append(points)
-print(sorted(points[:2], key=lambda p: p.double), fib(6), list(walk(2)), hash(points[0]) == hash(points[0]))
+print(sorted(points[:2], key=lambda p: p.double), fib(6), list(walk(2)))
+print(hash(points[0]) == hash(points[0]))

@@ -21,8 +21,11 @@ bool observer_start(Vm *vm, unsigned inspections)
     vm->observer = observer;
     if ((inspections & TRACES) && !trace_start(vm))
         return false;
-    if ((inspections & CLOCHE_INSPECT_PROFILE) && !(roots->census = heap_census(vm)))
-        return false;
+    /* Twice, so that this count includes a census, as the one at the end will. */
+    for (int taken = 0; (inspections & CLOCHE_INSPECT_PROFILE) && taken < 2; taken++) {
+        if (!(roots->census = heap_census(vm)))
+            return false;
+    }
     observer->collections_before = vm->heap.collector->collections;
     return true;
 }
