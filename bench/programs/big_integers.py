@@ -1,10 +1,10 @@
 """Factorials, Fibonacci numbers and digits of pi."""
 
 
-def pi_digits(count):
+def pi_digits(count: int) -> int:
     scale = 10 ** (count + 10)
 
-    def arctan_inverse(x):
+    def arctan_inverse(x: int) -> int:
         term = total = scale // x
         k = 1
         while term:

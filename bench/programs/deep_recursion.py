@@ -3,7 +3,7 @@ import sys
 
 sys.setrecursionlimit(500000)
 n = 200000
-edges = [[] for _ in range(n)]
+edges: list[list[int]] = [[] for _ in range(n)]
 for child in range(1, n):
     parent = max(0, child - 1 - (child % 5 == 0))
     edges[parent].append(child)
@@ -11,7 +11,7 @@ for child in range(1, n):
 size = [0] * n
 
 
-def visit(node, parent):
+def visit(node: int, parent: int) -> int:
     size[node] = 1
     for other in edges[node]:
         if other != parent:

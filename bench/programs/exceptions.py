@@ -5,7 +5,7 @@ class Overdrawn(Exception):
     pass
 
 
-def withdraw(balance, amount):
+def withdraw(balance: int, amount: int) -> int:
     if amount > balance:
         raise Overdrawn(f"short by {amount - balance}")
     return balance - amount

@@ -1,8 +1,12 @@
 """Floating point: a fractal and numerical integration."""
 import math
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def escape_time(cx, cy):
+
+def escape_time(cx: float, cy: float) -> int:
     x = y = 0.0
     for step in range(80):
         if x * x + y * y > 4:
@@ -11,7 +15,7 @@ def escape_time(cx, cy):
     return 80
 
 
-def integrate(f, low, high, slices):
+def integrate(f: "Callable[[float], float]", low: float, high: float, slices: int) -> float:
     width = (high - low) / slices
     return sum(f(low + (i + 0.5) * width) for i in range(slices)) * width
 

@@ -1,20 +1,23 @@
 """A pipeline of generators, and generator expressions given to built-ins."""
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 
-def naturals(limit):
+def naturals(limit: int) -> "Iterator[int]":
     n = 0
     while n < limit:
         yield n
         n += 1
 
 
-def odd(numbers):
+def odd(numbers: "Iterator[int]") -> "Iterator[int]":
     for n in numbers:
         if n & 1:
             yield n
 
 
-def walk(depth):
+def walk(depth: int) -> "Iterator[int]":
     if depth == 0:
         yield 1
     else:

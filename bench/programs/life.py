@@ -4,7 +4,7 @@ from collections import defaultdict
 cells = {(x, y) for x in range(60) for y in range(60) if (x * 7 + y * y * 3 + x * y) % 5 < 2}
 cells |= {(100, 101), (101, 100), (101, 101), (101, 102), (102, 100)}
 for _ in range(400):
-    neighbours = defaultdict(int)
+    neighbours: dict[tuple[int, int], int] = defaultdict(int)
     for x, y in cells:
         for dx in (-1, 0, 1):
             for dy in (-1, 0, 1):

@@ -6,7 +6,7 @@ sys.setrecursionlimit(10000)
 
 
 @lru_cache(maxsize=None)
-def partitions(n, largest):
+def partitions(n: int, largest: int) -> int:
     if n == 0:
         return 1
     if n < 0 or largest == 0:
@@ -14,10 +14,10 @@ def partitions(n, largest):
     return (partitions(n - largest, largest) + partitions(n, largest - 1)) % 998244353
 
 
-memo = {}
+memo: dict[tuple[int, int], int] = {}
 
 
-def routes(x, y):
+def routes(x: int, y: int) -> int:
     if x == 0 or y == 0:
         return 1
     if (x, y) not in memo:

@@ -11,7 +11,7 @@ for i in range(n, 0, -1):
     inverse[i - 1] = inverse[i] * i % MOD
 
 
-def choose(a, b):
+def choose(a: int, b: int) -> int:
     return factorial[a] * inverse[b] * inverse[a - b] % MOD
 
 

@@ -1,11 +1,13 @@
 """Backtracking with sets and a closure."""
 
 
-def solve(n):
-    columns, rising, falling = set(), set(), set()
+def solve(n: int) -> int:
+    columns: set[int] = set()
+    rising: set[int] = set()
+    falling: set[int] = set()
     found = 0
 
-    def place(row):
+    def place(row: int) -> None:
         nonlocal found
         if row == n:
             found += 1

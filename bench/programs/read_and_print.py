@@ -1,4 +1,4 @@
-"""A million lines through input() and print(). The benchmark gives every program the same input."""
+"""A million lines through input() and print()."""
 n = int(input())
 for _ in range(n):
     a, b = map(int, input().split())

@@ -2,21 +2,21 @@
 
 
 class Node:
-    def __init__(self, key):
+    def __init__(self, key: int):
         self.key = key
-        self.left = None
-        self.right = None
+        self.left: Node | None = None
+        self.right: Node | None = None
 
 
 class Tree:
-    def __init__(self):
-        self.root = None
+    def __init__(self) -> None:
+        self.root: Node | None = None
         self.size = 0
 
-    def insert(self, key):
+    def insert(self, key: int) -> None:
         self.root = self._insert(self.root, key)
 
-    def _insert(self, node, key):
+    def _insert(self, node: "Node | None", key: int) -> Node:
         if node is None:
             self.size += 1
             return Node(key)
@@ -26,7 +26,7 @@ class Tree:
             node.right = self._insert(node.right, key)
         return node
 
-    def __contains__(self, key):
+    def __contains__(self, key: int) -> bool:
         node = self.root
         while node and node.key != key:
             node = node.left if key < node.key else node.right

@@ -1,7 +1,7 @@
 """Sorting numbers, strings and records, with and without keys."""
 state = 1
 records = []
-for i in range(120000):
+for _ in range(120000):
     state = (state * 1103515245 + 12345) % 2147483648
     records.append((f"user{state % 50021}", state % 101, state / 7))
 by_score = sorted(records, key=lambda record: (-record[1], record[0]))

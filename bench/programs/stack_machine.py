@@ -1,8 +1,9 @@
 """A small interpreter: chains of string comparisons, append and pop."""
 
 
-def run(program, rounds):
-    stack, variables = [], {"total": 0}
+def run(program: "list[str | int]", rounds: int) -> int:
+    stack: list[int] = []
+    variables = {"total": 0}
     for i in range(rounds):
         variables["i"] = i
         for token in program:

@@ -1,7 +1,7 @@
 """Appending to strings, one character at a time."""
 
 
-def caesar(text, shift):
+def caesar(text: str, shift: int) -> str:
     result = ""
     for letter in text:
         if letter.isalpha():
@@ -12,7 +12,7 @@ def caesar(text, shift):
     return result
 
 
-def run_lengths(text):
+def run_lengths(text: str) -> str:
     result = ""
     count = 1
     for i in range(1, len(text) + 1):

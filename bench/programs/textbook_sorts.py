@@ -1,7 +1,7 @@
 """Sorts written out by hand: swaps, slices and appends."""
 
 
-def insertion(items):
+def insertion(items: list[int]) -> list[int]:
     for i in range(1, len(items)):
         j = i
         while j > 0 and items[j - 1] > items[j]:
@@ -10,7 +10,7 @@ def insertion(items):
     return items
 
 
-def merge_sort(items):
+def merge_sort(items: list[int]) -> list[int]:
     if len(items) <= 1:
         return items
     middle = len(items) // 2

@@ -2,16 +2,16 @@
 
 
 class Sets:
-    def __init__(self, n):
+    def __init__(self, n: int):
         self.parent = [-1] * n
 
-    def find(self, x):
+    def find(self, x: int) -> int:
         if self.parent[x] < 0:
             return x
         self.parent[x] = self.find(self.parent[x])
         return self.parent[x]
 
-    def unite(self, x, y):
+    def unite(self, x: int, y: int) -> bool:
         x, y = self.find(x), self.find(y)
         if x == y:
             return False
@@ -23,16 +23,16 @@ class Sets:
 
 
 class Fenwick:
-    def __init__(self, n):
+    def __init__(self, n: int):
         self.n = n
         self.sums = [0] * (n + 1)
 
-    def add(self, i, amount):
+    def add(self, i: int, amount: int) -> None:
         while i <= self.n:
             self.sums[i] += amount
             i += i & -i
 
-    def prefix(self, i):
+    def prefix(self, i: int) -> int:
         total = 0
         while i > 0:
             total += self.sums[i]

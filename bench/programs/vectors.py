@@ -2,32 +2,32 @@
 
 
 class Vector:
-    def __init__(self, x, y):
+    def __init__(self, x: float, y: float):
         self.x = x
         self.y = y
 
-    def __add__(self, other):
+    def __add__(self, other: "Vector") -> "Vector":
         return Vector(self.x + other.x, self.y + other.y)
 
-    def __mul__(self, factor):
+    def __mul__(self, factor: float) -> "Vector":
         return Vector(self.x * factor, self.y * factor)
 
     @property
-    def length(self):
+    def length(self) -> float:
         return (self.x * self.x + self.y * self.y) ** 0.5
 
 
 class Particle:
-    def __init__(self, position, velocity):
+    def __init__(self, position: Vector, velocity: Vector):
         self.position = position
         self.velocity = velocity
 
-    def advance(self, dt):
+    def advance(self, dt: float) -> None:
         self.position = self.position + self.velocity * dt
 
 
 class Falling(Particle):
-    def advance(self, dt):
+    def advance(self, dt: float) -> None:
         self.velocity += Vector(0.0, -9.8) * dt
         super().advance(dt)
 
