@@ -122,11 +122,14 @@ typedef struct {
  * Fixed for the life of the pool. */
 const EngineInfo *pool_engine(const Pool *pool, size_t index);
 
+/* The most descriptors that the pool holds in this process. */
+uint64_t pool_descriptors(const Pool *pool);
+
 /* True if programs may read the existing file or folder `path`: no place for a secret. */
 bool pool_exposes_path(const Pool *pool, const char *path);
 
 typedef struct {
-    bool ready; /* accepting jobs, and every enabled engine has a live zygote */
+    bool ready; /* accepting jobs, and every enabled engine can make workers */
     unsigned workers, running, sleeping, queued, spares;
     uint64_t runs, fallbacks, zygote_restarts;
     uint64_t page_faults; /* of finished workers */

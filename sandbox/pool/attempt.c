@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sandbox/os/files.h"
@@ -92,7 +93,7 @@ void attempt_begin(Attempt *attempt)
         watchdog_kill(attempt);
 }
 
-bool attempt_never_started(const Attempt *attempt, const ControlMessage *exit)
+static bool never_started(const Attempt *attempt, const ControlMessage *exit)
 {
     struct pollfd unread = { attempt->worker->fds.items[WORKER_FD_WAKE], POLLIN };
     return exit->value != 0 && !attempt->breach && !attempt->problem && poll(&unread, 1, 0) > 0;
@@ -133,16 +134,44 @@ static Breach final_breach(const Attempt *attempt, const ControlMessage *exit)
     return attempt->cpu_us > attempt->job->limits.cpu_ms * MILLISECOND ? BREACH_CPU : BREACH_NONE;
 }
 
-void attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *result)
+static AttemptEnd fail(RunResult *result, AttemptEnd end, const char *problem)
+{
+    result_set_problem(result, RUN_INTERNAL_ERROR, problem);
+    return end;
+}
+
+/* Takes back a verdict that the host or Cloche brought about, rather than the program. */
+static AttemptEnd own_up(const Attempt *attempt, const Reply *reply, RunResult *result)
+{
+    const char *folder = attempt->worker->folder;
+    if (is_killing_signal(result->signal) && !attempt->headless &&
+        !(reply->mishaps & MISHAP_OWN_KILL))
+        return fail(result, ATTEMPT_LOST,
+                    "its worker was killed from outside; is the host short of memory?");
+    if (attempt->is_native && result->status == RUN_FORBIDDEN)
+        return ATTEMPT_CRASHED;
+    if (attempt->is_native && !result->limit && (result->signal || reply->garbled))
+        return fail(result, ATTEMPT_CRASHED, "the native VM crashed, which is a bug in Cloche");
+    if (*folder && !result->limit &&
+        ((reply->mishaps & MISHAP_FULL_DISK) || scratch_disk_is_full(folder)))
+        return fail(result, ATTEMPT_ENDED, "the scratch disk is full (cpython.scratch_dir)");
+    return ATTEMPT_ENDED;
+}
+
+AttemptEnd attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *result)
 {
     const Worker *worker = attempt->worker;
+    if (!exit)
+        return fail(result, ATTEMPT_LOST, "its worker's zygote died");
+    if (never_started(attempt, exit))
+        return fail(result, ATTEMPT_LOST,
+                    worker->folder[0] ? "no worker could take the job; is the scratch disk full?"
+                                      : "no worker could take the job");
     attempt->wall_us = now_us() - attempt->began_at;
     if (exit->cpu_us > attempt->cpu_before_us + attempt->cpu_us)
         attempt->cpu_us = exit->cpu_us - attempt->cpu_before_us;
-    if (attempt->problem) {
-        result_set_problem(result, RUN_INTERNAL_ERROR, attempt->problem);
-        return;
-    }
+    if (attempt->problem)
+        return fail(result, ATTEMPT_ENDED, attempt->problem);
 
     ReplySource source = {
         .exchange = worker->fds.items[WORKER_FD_EXCHANGE],
@@ -154,13 +183,12 @@ void attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *res
     Ending ending = { final_breach(attempt, exit), exit->value, attempt->is_native };
     Reply reply;
     if (!reply_read(&source, result, &reply) || !collect_files(attempt, &ending, result) ||
-        !verdict_decide(&ending, &reply, result)) {
-        result_set_problem(result, RUN_INTERNAL_ERROR, "the daemon could not read the result");
-        return;
-    }
+        !verdict_decide(&ending, &reply, result))
+        return fail(result, ATTEMPT_ENDED, "the daemon could not read the result");
     if (!attempt->is_native)
         result->usage.steps = 0;
     result->usage.cpu_us = attempt->cpu_us;
     result->usage.wall_us = attempt->wall_us;
     result->usage.memory_kb = exit->peak_kb;
+    return own_up(attempt, &reply, result);
 }

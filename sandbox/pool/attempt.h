@@ -26,6 +26,7 @@ typedef struct {
     /* The watchdog's. */
     uint64_t cpu_us, wall_us; /* at the last look */
     bool asleep;
+    bool headless; /* its first thread left the others running */
     uint64_t look_at, survey_at;
     uint64_t cpu_at_survey_us;
     unsigned scratch_strikes, hiding_strikes;
@@ -38,11 +39,15 @@ typedef struct {
 /* Gives the worker its job. If that fails the worker is killed, and attempt_finish says why. */
 void attempt_begin(Attempt *attempt);
 
-/* True if the dead worker never took its job, so that another may be given it. */
-bool attempt_never_started(const Attempt *attempt, const ControlMessage *exit);
+typedef enum {
+    ATTEMPT_ENDED,
+    ATTEMPT_LOST,    /* through no doing of the job's; another worker may fare better */
+    ATTEMPT_CRASHED, /* the native VM did, which no program should be able to cause */
+} AttemptEnd;
 
-/* Fills `result` but for the fields that span attempts, and brings cpu_us and wall_us to an end. */
-void attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *result);
+/* Fills `result` but for the fields that span attempts, and brings cpu_us and wall_us to an end.
+ * `exit` is NULL if the worker went with its zygote. */
+AttemptEnd attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResult *result);
 
 /* Gives a result that is no verdict. */
 void result_set_problem(RunResult *result, RunStatus status, const char *problem);

@@ -80,19 +80,19 @@ static void wait_for_worker(Pool *pool, Run *run)
 }
 
 /* Why CPython should have the job after this result from native; empty if it should not. It has
- * the last word on a syntax error, and a crash is our fault and not the program's. */
-static Bytes reason_to_fall_back(const RunResult *result)
+ * the last word on a syntax error. */
+static Bytes reason_to_fall_back(const RunResult *result, AttemptEnd end)
 {
     if (result->status == RUN_UNSUPPORTED)
         return result->error->message.size ? result->error->message : bytes_of("unsupported");
     if (result->status == RUN_SYNTAX_ERROR)
         return bytes_of("syntax error");
-    return bytes_of(result->signal && result->signal != SIGKILL ? "the native VM crashed" : "");
+    return bytes_of(end == ATTEMPT_CRASHED ? "the native VM crashed" : "");
 }
 
-static bool falls_back(Run *run)
+static bool falls_back(Run *run, AttemptEnd end)
 {
-    Bytes reason = reason_to_fall_back(run->result);
+    Bytes reason = reason_to_fall_back(run->result, end);
     if (!run->fallback || reason.size == 0)
         return false;
     (void)snprintf(run->fallback_reason, sizeof run->fallback_reason, "%.*s", (int)reason.size,
@@ -107,18 +107,14 @@ void loop_worker_ended(void *context, Worker *worker, const ControlMessage *exit
     Pool *pool = context;
     Run *run = worker->task;
     uint64_t cpu_before_us = run->attempt.cpu_us, wall_before_us = run->attempt.wall_us;
-    bool lost = !exit || attempt_never_started(&run->attempt, exit);
-    if (lost)
-        result_set_problem(run->result, RUN_INTERNAL_ERROR,
-                           "no worker could run the job; is the scratch disk full?");
-    else
-        attempt_finish(&run->attempt, exit, run->result);
+    AttemptEnd end = attempt_finish(&run->attempt, exit, run->result);
+    bool lost = end == ATTEMPT_LOST;
 
     pthread_mutex_lock(&pool->lock);
     charge(run, cpu_before_us, wall_before_us);
     pool->stats.page_faults += exit ? exit->page_faults : 0;
     bool again =
-        !run->cancelled && (lost ? ++run->lost_workers <= MAX_LOST_WORKERS : falls_back(run));
+        !run->cancelled && (lost ? ++run->lost_workers <= MAX_LOST_WORKERS : falls_back(run, end));
     if (again) {
         pool->stats.fallbacks += !lost;
         wait_for_worker(pool, run);
@@ -138,6 +134,9 @@ static bool gives_up(const Pool *pool, Run *run, uint64_t now)
     uint64_t patience = pool->settings.options.queue_timeout_ms * MILLISECOND;
     if (run->cancelled)
         set_cancelled(run);
+    else if (run->ticket.started && !run->submission.patient && nursery_is_barren(run->nursery))
+        result_set_problem(run->result, RUN_INTERNAL_ERROR,
+                           "its engine cannot make workers, and the daemon's log says why");
     else if (run->ticket.started && now > run->waiting_since + WORKER_TIMEOUT)
         result_set_problem(run->result, RUN_INTERNAL_ERROR, "the engine gave no worker in time");
     else if (!run->ticket.started && !run->submission.patient && now > run->submitted_at + patience)
@@ -171,7 +170,8 @@ static void publish_engines(Pool *pool)
     for (size_t i = 0; i < pool->nursery_count; i++) {
         const Nursery *nursery = &pool->nurseries[i];
         settled &= nursery->settled;
-        pool->stats.ready &= !nursery->info.enabled || nursery->current;
+        pool->stats.ready &=
+            !nursery->info.enabled || (nursery->current && !nursery_is_barren(nursery));
         pool->stats.spares += nursery->spare_count;
         pool->stats.zygote_restarts += nursery->restarts;
     }

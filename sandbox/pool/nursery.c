@@ -61,6 +61,8 @@ static void note_failure(Nursery *nursery, const char *reason)
         return;
     }
     settings_log(settings, POOL_LOG_ERROR, "%s engine: %s", name, reason);
+    if (now_us() < nursery->resume_at)
+        return;
     unsigned doublings = nursery->failures++;
     if (doublings > MAX_BACKOFF_DOUBLINGS)
         doublings = MAX_BACKOFF_DOUBLINGS;
@@ -340,6 +342,11 @@ uint64_t nursery_tend(Nursery *nursery, unsigned demand, uint64_t now)
         return nursery->starting->started_at + START_TIMEOUT;
     execute(nursery->starting, "its zygote took over a minute to start; preload less");
     return UINT64_MAX;
+}
+
+bool nursery_is_barren(const Nursery *nursery)
+{
+    return nursery->spare_count == 0 && nursery->failures >= MAX_BACKOFF_DOUBLINGS;
 }
 
 Worker *nursery_take(Nursery *nursery, void *task)

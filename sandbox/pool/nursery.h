@@ -50,7 +50,7 @@ struct Nursery {
     LIST_HEAD(, Zygote) zygotes;
     TAILQ_HEAD(, Worker) spares, busy;
     unsigned spare_count;
-    unsigned failures;  /* in a row */
+    unsigned failures;  /* in a row; those of one moment count as one */
     uint64_t resume_at; /* after a failure, nothing is started before this time */
     uint64_t restarts;
 };
@@ -63,6 +63,9 @@ uint64_t nursery_tend(Nursery *nursery, unsigned demand, uint64_t now);
 
 /* Handles what the zygote's socket holds. May free the zygote. */
 void zygote_receive(Zygote *zygote);
+
+/* True if it has no spare, and has failed to make one for over a second. */
+bool nursery_is_barren(const Nursery *nursery);
 
 /* A spare, now given to `task`; or NULL if there is none yet. */
 Worker *nursery_take(Nursery *nursery, void *task);

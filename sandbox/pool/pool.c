@@ -337,6 +337,13 @@ const EngineInfo *pool_engine(const Pool *pool, size_t index)
     return index < pool->nursery_count ? &pool->nurseries[index].info : NULL;
 }
 
+uint64_t pool_descriptors(const Pool *pool)
+{
+    const PoolOptions *options = &pool->settings.options;
+    uint64_t spares = (uint64_t)options->spares * pool->nursery_count;
+    return (spares + options->workers + options->sleepers) * WORKER_FD_COUNT;
+}
+
 bool pool_exposes_path(const Pool *pool, const char *path)
 {
     char resolved[PATH_MAX];

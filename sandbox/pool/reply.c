@@ -169,6 +169,7 @@ bool reply_read(const ReplySource *source, RunResult *result, Reply *reply)
         return true;
     }
     reply->overflowed = tally.overflowed != 0;
+    reply->mishaps = tally.mishaps;
     result->usage.steps = tally.steps <= INT64_MAX ? tally.steps : INT64_MAX;
     return read_streams(source, &tally, result, reply) &&
            read_spans(source, tally.turn_count, result) &&

@@ -16,6 +16,7 @@ typedef struct {
     Outcome outcome;
     bool overflowed;
     bool garbled; /* then there is no outcome, error or file, and perhaps no output */
+    uint32_t mishaps;
 } Reply;
 
 /* Fills the result's output, spans, error, files and steps. False only for a failure of the

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <sys/fsuid.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@
 enum {
     MAX_DEPTH = 64,
     MAX_DELETED_FILES = 128, /* as many as a worker has descriptors */
+    FEWEST_FREE_BLOCKS = 16,
 };
 
 void act_as_worker(const WorkerUser *user)
@@ -155,6 +157,14 @@ bool scratch_measure(const char *folder, pid_t pid, ScratchSize most, ScratchSiz
               survey_mappings(&survey, pid, folder);
     *size = survey.size;
     return ok;
+}
+
+/* A file system that sets no bound gives its total as 0. */
+bool scratch_disk_is_full(const char *folder)
+{
+    struct statfs disk;
+    return statfs(folder, &disk) == 0 && ((disk.f_blocks && disk.f_bavail < FEWEST_FREE_BLOCKS) ||
+                                          (disk.f_files && disk.f_ffree == 0));
 }
 
 static CollectStatus collect_file(int folder, const Job *job, size_t index, uint64_t *room,

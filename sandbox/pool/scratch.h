@@ -19,6 +19,9 @@ void act_as_daemon(const WorkerUser *user);
  * once past `most`. False, with errno set, if something could not be examined. */
 bool scratch_measure(const char *folder, pid_t pid, ScratchSize most, ScratchSize *size);
 
+/* True if the folder's file system has next to no space or inodes left. */
+bool scratch_disk_is_full(const char *folder);
+
 typedef enum {
     COLLECT_DONE,
     COLLECT_TOO_LARGE,

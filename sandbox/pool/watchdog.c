@@ -85,7 +85,7 @@ static Breach examine(Attempt *attempt, bool idle, uint64_t now)
 {
     const Worker *worker = attempt->worker;
     const Limits *limits = &attempt->job->limits;
-    ProcessStatus status;
+    ProcessStatus status = { 0 };
     if (!process_status(worker->pid, &status)) {
         if (errno != ENOENT && errno != ESRCH)
             attempt->problem = cannot_watch;
@@ -94,6 +94,7 @@ static Breach examine(Attempt *attempt, bool idle, uint64_t now)
     if (status.virtual_kb == 0) {
         /* It is exiting, or its first thread has left the others running out of our sight. A kill
          * ends the second, and cannot change the exit status of the first. */
+        attempt->headless = status.threads > 1;
         watchdog_kill(attempt);
         return BREACH_NONE;
     }

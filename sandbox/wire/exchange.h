@@ -32,6 +32,18 @@ typedef struct {
     uint32_t size;
 } ExchangeLayout;
 
+/* The signals with which an operator, or a kernel short of memory, ends a process. */
+static inline bool is_killing_signal(int signal_number)
+{
+    return signal_number == SIGKILL || signal_number == SIGTERM;
+}
+
+/* What helps to tell the program's failures from the host's. A lie can only cost it its verdict. */
+typedef enum {
+    MISHAP_OWN_KILL = 1,  /* it has arranged to get a killing signal */
+    MISHAP_FULL_DISK = 2, /* a write found no space */
+} Mishap;
+
 /* The worker's claims. The streams take turns, stdout first; each entry in `turns` is the
  * uint32_t length of a stream when its turn ended. */
 typedef struct {
@@ -39,7 +51,7 @@ typedef struct {
     uint32_t turn_count;
     uint32_t overflowed;
     uint32_t report_size;
-    uint32_t unused;
+    uint32_t mishaps;
     uint64_t steps;
 } ExchangeTally;
 

@@ -84,6 +84,11 @@ void report_steps(uint64_t steps)
     report.exchange->tally.steps = steps;
 }
 
+void report_mishap(Mishap mishap)
+{
+    __atomic_fetch_or(&report.exchange->tally.mishaps, mishap, __ATOMIC_SEQ_CST);
+}
+
 void report_frame(const RunFrame *frame)
 {
     WireWriter record = begin(RECORD_FRAME);

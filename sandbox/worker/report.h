@@ -12,6 +12,7 @@ void report_clear(void);
 void report_outcome(Outcome outcome, Bytes type, Bytes message);
 void report_traceback(Bytes text);
 void report_steps(uint64_t steps);
+void report_mishap(Mishap mishap);
 
 /* Outermost first. The daemon keeps the first REPORT_MAX_FRAMES. */
 void report_frame(const RunFrame *frame);

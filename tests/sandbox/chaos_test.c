@@ -68,7 +68,7 @@ static void submit(Pool *pool, Task *task, int number)
     ck_assert_int_eq(pool_submit(pool, &submission, &task->id), SUBMIT_ACCEPTED);
 }
 
-/* True if the job came to harm. */
+/* True if the job was given up, which takes four lost workers. */
 static bool check(const Task *task)
 {
     const RunResult *result = task->result;
@@ -78,12 +78,12 @@ static bool check(const Task *task)
     }
     if (task->cancelled && result->status == RUN_CANCELLED)
         return false;
-    ck_assert_msg(result->signal == SIGKILL || result->status == RUN_INTERNAL_ERROR, "%s: %.*s",
-                  run_status_name(result->status), SHOW(result->err));
+    ck_assert_msg(result->status == RUN_INTERNAL_ERROR, "%s: %.*s", run_status_name(result->status),
+                  SHOW(result->err));
     return true;
 }
 
-START_TEST(each_kill_costs_at_most_one_run)
+START_TEST(no_kill_is_taken_for_a_verdict)
 {
     char scratch[PATH_MAX];
     make_test_folder(scratch);
@@ -111,7 +111,7 @@ START_TEST(each_kill_costs_at_most_one_run)
         result_free(task->result);
     }
     ck_assert(workers_killed > 10 && zygotes_killed > 0);
-    ck_assert_uint_le(harmed, workers_killed);
+    ck_assert_uint_le(4 * harmed, workers_killed + 4 * zygotes_killed);
     ck_assert_uint_eq(children_of(getpid()).count, 0);
     ck_assert_uint_eq(count_entries("/proc/self/fd"), descriptors);
     ck_assert_int_eq(rmdir(scratch), 0);
@@ -122,6 +122,6 @@ int main(void)
 {
     TCase *tests = tcase_create("chaos");
     tcase_set_timeout(tests, 240);
-    tcase_add_test(tests, each_kill_costs_at_most_one_run);
+    tcase_add_test(tests, no_kill_is_taken_for_a_verdict);
     return run_tests("chaos", tests, CK_FORK);
 }

@@ -23,8 +23,8 @@ function(cloche_cpython_worker python is_default)
         set_property(GLOBAL APPEND PROPERTY CLOCHE_EXTRA_VERSIONS ${version})
     endif()
 
-    add_executable(${target} errors.c fork.c inspect.c main.c overrides.c policy.c program.c shutdown.c
-                             stop.c streams.c threads.c)
+    add_executable(${target} errors.c fork.c inspect.c main.c mishaps.c overrides.c policy.c
+                             program.c shutdown.c stop.c streams.c threads.c)
     target_include_directories(${target} SYSTEM PRIVATE "${include_dir}")
     cloche_embed(${target} support_source support.py)
     cloche_embed(${target} inspection_source inspection.py)

@@ -75,3 +75,8 @@ void fork_in_child(void);
 /* `support` is the namespace of support.py. */
 bool program_install(const ZygoteSettings *settings, PyObject *support);
 int program_run(const Job *job);
+
+/* mishaps.c */
+bool mishaps_install(void);
+void mishaps_activate(void);
+void mishaps_note_write(ssize_t result); /* of a write() that has just returned */

@@ -95,7 +95,7 @@ static EngineFacts warm_up(const ZygoteSettings *settings, FileRules *rules)
     start_python();
     PyObject *support = load_support();
     if (!threads_install(settings->threads) || !overrides_install() || !streams_install() ||
-        !shutdown_install() || !stop_install() || !inspect_install())
+        !shutdown_install() || !stop_install() || !inspect_install() || !mishaps_install())
         fail_with_exception("set up the worker");
 
     const char *modules;

@@ -164,5 +164,6 @@ int program_run(const Job *job)
     close(WORKER_WAKE_FD);
     overrides_activate(job->limits.recursion);
     streams_activate();
+    mishaps_activate();
     return shutdown_finish(execute(job, source));
 }
