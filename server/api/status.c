@@ -21,7 +21,7 @@ void status_ready(Exchange *exchange)
         return;
     }
     Problem problem;
-    refuse(&problem, 503, "an engine is restarting");
+    refuse(&problem, 503, "an engine cannot make workers at present");
     exchange_refuse(exchange, &problem);
 }
 
@@ -151,5 +151,5 @@ void status_openapi(Exchange *exchange)
 {
     extern const char openapi_json[];
     extern const size_t openapi_json_size;
-    exchange_reply(exchange, 200, "application/json", openapi_json, openapi_json_size);
+    exchange_reply_constant(exchange, "application/json", openapi_json, openapi_json_size);
 }

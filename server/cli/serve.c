@@ -1,4 +1,5 @@
 /* cloche serve: starts the daemon, reloads on SIGHUP and stops gracefully on SIGTERM. */
+#include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ enum {
     HTTP_THREADS_MIN = 2,
     HTTP_THREADS_MAX = 8,
     LAST_REPLIES_MS = 1000,
+    OTHER_DESCRIPTORS = 256, /* for the store, webhooks, refused uploads and the watchdog */
 };
 
 static void prepare_process(sigset_t *signals)
@@ -97,6 +99,24 @@ static LogLevel log_level(const Settings *settings)
     return strcmp(settings->server_log, "events") == 0 ? LOG_EVENTS : LOG_REQUESTS;
 }
 
+/* Clients must not be able to take the descriptors that runs need. */
+static unsigned connections_that_fit(const Service *service)
+{
+    uint64_t wanted = (uint64_t)service->settings->server_max_connections;
+    uint64_t kept = pool_descriptors(service->pool) + OTHER_DESCRIPTORS;
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= wanted + kept)
+        return (unsigned)wanted;
+    uint64_t room = files.rlim_cur > kept / 3 * 4 ? files.rlim_cur - kept : files.rlim_cur / 4;
+    if (room >= wanted)
+        return (unsigned)wanted;
+    log_message(LOG_EVENTS, "start",
+                "the limit on open files leaves room for %" PRIu64 " connections; for all of "
+                "server.max_connections, raise it to %" PRIu64,
+                room, wanted + kept);
+    return (unsigned)room;
+}
+
 static bool start(Service *service, HttpServer *http)
 {
     int threads = (int)pool_stats(service->pool).workers / 4;
@@ -107,6 +127,7 @@ static bool start(Service *service, HttpServer *http)
         .threads = threads < HTTP_THREADS_MIN   ? HTTP_THREADS_MIN
                    : threads > HTTP_THREADS_MAX ? HTTP_THREADS_MAX
                                                 : threads,
+        .max_connections = connections_that_fit(service),
         .admit = gate_admit,
         .answered = gate_answered,
     };

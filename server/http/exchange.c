@@ -89,12 +89,13 @@ json_t *exchange_json(Exchange *exchange, Problem *problem)
 
 /* With no response, as when memory ran out, the connection is closed. */
 static void set_reply(Exchange *exchange, int status, const char *type,
-                      struct MHD_Response *response)
+                      struct MHD_Response *response, size_t size)
 {
     Request *request = request_of(exchange);
     if (request->response)
         MHD_destroy_response(request->response);
     request->response = response;
+    request->reply_size = size;
     request->status = status;
     if (type)
         exchange_add_header(exchange, MHD_HTTP_HEADER_CONTENT_TYPE, type);
@@ -103,7 +104,13 @@ static void set_reply(Exchange *exchange, int status, const char *type,
 void exchange_reply(Exchange *exchange, int status, const char *type, const void *body, size_t size)
 {
     set_reply(exchange, status, type,
-              MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_MUST_COPY));
+              MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_MUST_COPY), size);
+}
+
+void exchange_reply_constant(Exchange *exchange, const char *type, const void *body, size_t size)
+{
+    set_reply(exchange, MHD_HTTP_OK, type,
+              MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT), 0);
 }
 
 static bool reply_json_as(Exchange *exchange, int status, const char *type, json_t *body)
@@ -118,7 +125,7 @@ static bool reply_json_as(Exchange *exchange, int status, const char *type, json
         MHD_create_response_from_buffer(size + 1, text, MHD_RESPMEM_MUST_FREE);
     if (!response)
         free(text);
-    set_reply(exchange, status, type, response);
+    set_reply(exchange, status, type, response, size);
     return response;
 }
 

@@ -81,6 +81,9 @@ void exchange_reply_json(Exchange *exchange, int status, json_t *body);
 void exchange_reply(Exchange *exchange, int status, const char *type, const void *body,
                     size_t size);
 
+/* A 200 whose body lasts for ever, and so costs nothing while a client fails to read it. */
+void exchange_reply_constant(Exchange *exchange, const char *type, const void *body, size_t size);
+
 /* Replies with application/problem+json, or as the route's dialect does. */
 void exchange_refuse(Exchange *exchange, const Problem *problem);
 

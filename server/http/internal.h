@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "server/base/tasks.h"
+#include "server/http/connections.h"
 #include "server/http/linger.h"
 #include "server/http/router.h"
 #include "server/http/server.h"
@@ -17,6 +18,7 @@ struct HttpServer {
     struct MHD_Daemon *daemon;
     TaskPool *blocking;
     Linger *linger;
+    Connections *connections;
     atomic_size_t pending_bytes;
 
     pthread_mutex_t lock;
@@ -46,6 +48,7 @@ typedef struct {
     bool body_unread; /* refused while the client may still be sending */
     int status;       /* 0 until there is a reply */
     struct MHD_Response *response;
+    size_t reply_size;
 
     pthread_mutex_t lock;
     Handler *next;

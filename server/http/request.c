@@ -14,6 +14,7 @@
 enum {
     SMALL_BODY = 64 * 1024, /* read and dropped after a refusal, which keeps the connection */
     DRAIN_FACTOR = 8,       /* a refused chunked body is cut off at this many times the limit */
+    LEAST_BYTES_A_SECOND = 4096,
 };
 
 static size_t body_limit(const Request *request)
@@ -94,7 +95,8 @@ bool request_charge(Request *request, size_t size, Problem *problem)
     size_t pending = atomic_fetch_add(&server->pending_bytes, size) + size;
     return pending <= most || request->charged <= SMALL_BODY ||
            refuse(problem, 503,
-                  "too many large requests are waiting (server.max_pending_mb); try again");
+                  "too many large requests and replies are waiting (server.max_pending_mb); try "
+                  "again");
 }
 
 static bool keep_body_part(Request *request, const char *data, size_t size, Problem *problem)
@@ -124,11 +126,29 @@ void request_drop_body(Request *request)
     request->charged = request->body_size = request->body_capacity = 0;
 }
 
+/* libmicrohttpd's timeout starts afresh with every byte, so a trickle would hold its room for ever.
+ */
+static bool is_overdue(const Request *request)
+{
+    int64_t allowed_s = request->server->options.settings->server_idle_timeout_s +
+                        (int64_t)(request->received / LEAST_BYTES_A_SECOND);
+    return clock_steady_us() - request->started_us > allowed_s * 1000000;
+}
+
+static void set_waiting(const Request *request, bool for_client)
+{
+    connection_set_waiting(request->server->connections, request->connection, for_client);
+}
+
 /* No reply can be sent in the middle of an upload, so a refused body is read to its end. */
 static bool receive(Request *request, const char *data, size_t size)
 {
     Problem problem;
+    if (request->received % SMALL_BODY + size >= SMALL_BODY)
+        set_waiting(request, true);
     request->received += size;
+    if (is_overdue(request))
+        return false;
     if (request->status)
         return request->received <= DRAIN_FACTOR * body_limit(request);
     /* A public route takes no body, so that only holders of a key can use up the room for them. */
@@ -143,6 +163,7 @@ static bool receive(Request *request, const char *data, size_t size)
 static void dispatch(Request *request)
 {
     HttpServer *server = request->server;
+    set_waiting(request, false);
     pthread_mutex_lock(&server->lock);
     request->dispatched = !server->draining;
     server->active += request->dispatched;
@@ -191,9 +212,28 @@ static void log_request(const Request *request, int64_t elapsed_us)
     log_fields(level, "request", fields);
 }
 
+/* A client that does not read holds its reply's memory. Only a 200 may give way to a refusal:
+ * the others are short, or tell of something that was stored. */
+static void charge_reply(Request *request)
+{
+    exchange_keep(&request->exchange, NULL, NULL);
+    json_decref(request->json);
+    request->json = NULL;
+    request_drop_body(request);
+    Problem problem;
+    if (request->status == MHD_HTTP_OK && request->reply_size > SMALL_BODY &&
+        request->exchange.route->access != ACCESS_PUBLIC &&
+        !request_charge(request, request->reply_size, &problem)) {
+        request_drop_body(request);
+        exchange_refuse(&request->exchange, &problem);
+    }
+}
+
 static enum MHD_Result send_reply(Request *request)
 {
     Exchange *exchange = &request->exchange;
+    charge_reply(request);
+    set_waiting(request, true);
     int64_t elapsed_us = clock_steady_us() - request->started_us;
     request->server->options.answered(exchange, request->status, elapsed_us);
     log_request(request, elapsed_us);
@@ -249,6 +289,7 @@ void request_on_end(void *context, struct MHD_Connection *connection, void **slo
     if (request->body_unread && info)
         linger_add(server->linger, info->connect_fd);
 
+    set_waiting(request, true);
     exchange_keep(&request->exchange, NULL, NULL);
     if (request->response)
         MHD_destroy_response(request->response);

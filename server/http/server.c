@@ -119,11 +119,12 @@ bool http_server_start(HttpServer *server, const HttpOptions *options)
     server->options = *options;
     server->blocking = task_pool_start((size_t)settings->jobs_connections);
     server->linger = linger_start();
+    server->connections = connections_start(options->max_connections);
 
     struct MHD_OptionItem items[] = {
         { MHD_OPTION_LISTEN_SOCKET, server->socket },
         { MHD_OPTION_THREAD_POOL_SIZE, options->threads },
-        { MHD_OPTION_CONNECTION_LIMIT, settings->server_max_connections },
+        { MHD_OPTION_CONNECTION_LIMIT, options->max_connections },
         { MHD_OPTION_CONNECTION_TIMEOUT, settings->server_idle_timeout_s },
         { MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER },
         { MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1 },
@@ -136,10 +137,11 @@ bool http_server_start(HttpServer *server, const HttpOptions *options)
     /* With epoll, the library misses a hang-up that arrives together with part of a request. */
     unsigned flags = MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
                      (server->tls_cert ? MHD_USE_TLS : 0);
-    if (server->blocking && server->linger) {
-        server->daemon = MHD_start_daemon(flags, 0, NULL, NULL, request_on_progress, server,
-                                          MHD_OPTION_NOTIFY_COMPLETED, request_on_end, server,
-                                          MHD_OPTION_ARRAY, items, MHD_OPTION_END);
+    if (server->blocking && server->linger && server->connections) {
+        server->daemon = MHD_start_daemon(
+            flags, 0, NULL, NULL, request_on_progress, server, MHD_OPTION_NOTIFY_COMPLETED,
+            request_on_end, server, MHD_OPTION_NOTIFY_CONNECTION, connections_on_change,
+            server->connections, MHD_OPTION_ARRAY, items, MHD_OPTION_END);
         server->socket = -1; /* The library's now, to close. */
     }
     if (!server->daemon)
@@ -183,6 +185,7 @@ void http_server_stop(HttpServer *server)
         MHD_stop_daemon(server->daemon);
     if (server->socket >= 0)
         close(server->socket);
+    connections_stop(server->connections);
     linger_stop(server->linger);
     free(server->tls_cert);
     free(server->tls_key);

@@ -7,6 +7,7 @@ typedef struct {
     Service *service;
     const Route *const *tables; /* ends in NULL; each table ends in a row with no method */
     int threads;
+    unsigned max_connections;
 
     /* Sees each request that has a route, before its body is read. */
     bool (*admit)(Exchange *exchange, Problem *problem);

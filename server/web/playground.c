@@ -41,7 +41,7 @@ void get_playground(Exchange *exchange)
     for (size_t i = 0; is_on && i < sizeof assets / sizeof *assets; i++) {
         if (strcmp(assets[i].name, file ? file : "index.html") != 0)
             continue;
-        exchange_reply(exchange, 200, type_of(assets[i].name), assets[i].data, *assets[i].size);
+        exchange_reply_constant(exchange, type_of(assets[i].name), assets[i].data, *assets[i].size);
         exchange_add_header(exchange, "Content-Security-Policy", policy);
         exchange_add_header(exchange, "Referrer-Policy", "no-referrer");
         return;
