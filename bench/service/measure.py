@@ -21,6 +21,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
 
 from daemon import CLOCHE, Client, Daemon
+from processes import children, proc_text, stat_fields
 
 PROGRAMS = {
     "hello": "print('hello')",
@@ -95,24 +96,6 @@ def apply_load(contender: Contender, connections: int, seconds: int) -> Load:
         sys.exit(f"{contender.name}, {contender.program}: not every reply was right: {totals}")
     rate = totals["requests"] / totals["duration_us"] * 1e6
     return Load(totals["requests"], rate, totals["median_us"] / 1000)
-
-
-def proc_text(pid: int | str, name: str) -> str:
-    """Empty if the process has gone."""
-    try:
-        return Path(f"/proc/{pid}/{name}").read_text()
-    except OSError:
-        return ""
-
-
-def stat_fields(pid: int | str) -> list[str]:
-    """Starts at the third field, the state."""
-    return proc_text(pid, "stat").rpartition(")")[2].split()
-
-
-def children(parent: int) -> list[int]:
-    pids = filter(str.isdigit, os.listdir("/proc"))
-    return [int(pid) for pid in pids if stat_fields(pid)[1:2] == [str(parent)]]
 
 
 def spending(pid: int) -> tuple[int, float]:

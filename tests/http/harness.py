@@ -145,6 +145,21 @@ class ServiceTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         return Path(folder.name)
 
+    def small_disk(self, options):
+        """A folder, and a wrapper under which it is a tmpfs with these options."""
+        disk = self.folder()
+        unshare = ["unshare", "--mount"] + (
+            ["--map-current-user", "--keep-caps"] if os.geteuid() else []
+        )
+        mount = f'mount -t tmpfs -o {options} disk "$0" && exec "$@"'
+        wrapper = [*unshare, "sh", "-c", mount, disk]
+        if subprocess.run([*wrapper, "true"], capture_output=True).returncode:
+            self.skipTest("a small disk needs a mount namespace, which this user may not make")
+        return disk, wrapper
+
+    def as_the_daemon_sees(self, path):
+        return Path(f"/proc/{self.daemon.process.pid}/root{path}")
+
     def expect(self, reply, status=200):
         """The JSON of a reply that must have this status."""
         self.assertEqual(reply.status, status, reply.body[:600])

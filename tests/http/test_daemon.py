@@ -9,7 +9,6 @@ import ssl
 import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from harness import (
     CLOCHE,
@@ -27,25 +26,7 @@ from harness import (
 )
 from servers import program
 
-
-def descendants(pid):
-    found = []
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            found.append(
-                (int(stat.parent.name), int(stat.read_text().rsplit(")", 1)[1].split()[1]))
-            )
-        except OSError:
-            pass
-    children = [child for child, parent in found if parent == pid]
-    return children + [child for child, parent in found if parent in children]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
-    except OSError:
-        return False
+from processes import descendants, is_running
 
 
 class StopTest(ServiceTest):

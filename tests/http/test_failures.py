@@ -1,15 +1,12 @@
 """Jobs while daemons are killed and the store goes away."""
 
 import http.client
-import os
 import signal
 import sqlite3
-import subprocess
 import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 from harness import LONG, SANITIZED, SPIN, ServiceTest, tenant, wait_for
 from servers import Postgres, Proxy
@@ -113,19 +110,13 @@ class SqliteTest(FailureTest):
         self.assert_fields(self.job(job_id, self.connect()), state="done", attempts=2)
 
     def test_a_full_disk(self):
-        disk = self.folder()
-        unshare = ["unshare", "--mount"] + (
-            ["--map-current-user", "--keep-caps"] if os.geteuid() else []
-        )
-        wrapper = [*unshare, "sh", "-c", 'mount -t tmpfs -o size=4m disk "$0" && exec "$@"', disk]
-        if subprocess.run([*wrapper, "true"], capture_output=True).returncode:
-            self.skipTest("a small disk needs a mount namespace, which this user may not make")
+        disk, wrapper = self.small_disk("size=4m")
         self.start("", "--jobs.store", f"{disk}/jobs.db", wrapper=wrapper)
         kept = self.job(self.submit("print(1)"))
         running = self.submit("import time; time.sleep(1); print('x' * 500000)")
         self.wait_until_running()
 
-        filler = Path(f"/proc/{self.daemon.process.pid}/root{disk}/filler")
+        filler = self.as_the_daemon_sees(disk) / "filler"
         with self.assertRaisesRegex(OSError, "No space"):
             filler.write_bytes(bytes(5 << 20))
         self.expect_only_jobs_to_be_refused()
