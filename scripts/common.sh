@@ -56,7 +56,10 @@ need_conda_program() {
             return 1
         fi
         echo "Installing $2 from conda-forge into $prefix" >&2
-        micromamba create -y -q -p "$prefix" -c conda-forge "$2" >&2
+        if ! micromamba create -y -q -p "$prefix" -c conda-forge "$2" >&2; then
+            echo "micromamba could not install $2." >&2
+            return 1
+        fi
     fi
     PATH=$PATH:$prefix/bin
 }
@@ -66,10 +69,7 @@ need_python_311() {
     need_packages python3
     if [[ -x /usr/bin/python3.11 ]]; then
         need_packages libpython3.11-testsuite
-    elif command -v python3.11 >/dev/null || command -v micromamba >/dev/null; then
-        need_conda_program python3.11 python=3.11.2
-    else
-        echo "Tests that compare the VM with Python 3.11 will be skipped." \
-            "To run them, put python3.11 or micromamba on the PATH." >&2
+    elif ! need_conda_program python3.11 python=3.11.2; then
+        echo "Without it, the tests that compare the VM with Python 3.11 are skipped." >&2
     fi
 }

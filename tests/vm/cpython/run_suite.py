@@ -37,6 +37,7 @@ COMPANIONS = """
 
 MARK = "\x01"
 SECONDS_FOR_A_TEST = 60
+EXIT_SKIPPED = 77
 MEMORY_MB = 1024
 UNEXPLAINED = "UNEXPLAINED"
 COLUMNS = "passed", "unsupported", "differs", "skipped", "internal"
@@ -185,6 +186,9 @@ def main():
     options = parser.parse_args()
     if options.update and options.match:
         parser.error("--update needs whole files, so it cannot go with --match")
+    if not (INSTALLED.parent / "os.py").exists():
+        print("Skipped: these tests come with the distribution's Python 3.11, and it has none.")
+        return EXIT_SKIPPED
     if not (INSTALLED / "test_grammar.py").exists():
         parser.error(f"{INSTALLED} lacks the tests: install libpython3.11-testsuite")
 
