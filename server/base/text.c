@@ -97,3 +97,8 @@ void sha256_hex(const void *data, size_t size, char out[SHA256_HEX_SIZE])
     crypto_hash_sha256(hash, data, size);
     sodium_bin2hex(out, SHA256_HEX_SIZE, hash, sizeof hash);
 }
+
+Bytes json_bytes(const json_t *string)
+{
+    return (Bytes){ json_string_value(string), json_string_length(string) };
+}

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "sandbox/bytes.h"
+
 enum {
     UUID_SIZE = 37,      /* with the NUL */
     SHA256_HEX_SIZE = 65 /* likewise */
@@ -25,3 +27,6 @@ bool is_utf8(const char *data, size_t size);
 void uuid_generate(char out[UUID_SIZE]);
 
 void sha256_hex(const void *data, size_t size, char out[SHA256_HEX_SIZE]);
+
+/* A JSON string's bytes; none for anything else. */
+Bytes json_bytes(const json_t *string);

@@ -46,16 +46,11 @@ void run_request_free(RunRequest *request)
     *request = (RunRequest){ 0 };
 }
 
-static Bytes string_bytes(const json_t *string)
-{
-    return (Bytes){ json_string_value(string), json_string_length(string) };
-}
-
 bool run_request_bytes(RunRequest *request, const json_t *value, const char *path, Bytes *out,
                        Problem *problem)
 {
     if (json_is_string(value)) {
-        *out = string_bytes(value);
+        *out = json_bytes(value);
         return true;
     }
     json_t *encoded = json_object_get(value, "base64");

@@ -38,11 +38,6 @@ const char *bytes_find(Bytes text, const char *part)
     return text.size ? memmem(text.data, text.size, part, strlen(part)) : NULL;
 }
 
-Bytes json_bytes(const json_t *string)
-{
-    return (Bytes){ json_string_value(string), json_string_length(string) };
-}
-
 Bytes without_bom(Bytes text)
 {
     return bytes_after(text, bytes_start_with(text, "\xEF\xBB\xBF") ? 3 : 0);

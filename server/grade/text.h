@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "sandbox/bytes.h"
+#include "server/base/text.h"
 
 /* What follows the first `count` bytes, and those bytes; of fewer if there are fewer. */
 Bytes bytes_after(Bytes text, size_t count);
@@ -12,9 +13,6 @@ Bytes bytes_before(Bytes text, size_t count);
 bool bytes_start_with(Bytes text, const char *prefix);
 bool bytes_end_with(Bytes text, const char *suffix);
 const char *bytes_find(Bytes text, const char *part);
-
-/* A JSON string's bytes; none for anything else. */
-Bytes json_bytes(const json_t *string);
 
 Bytes without_bom(Bytes text);
 Bytes trim_end(Bytes text); /* of white space */

@@ -74,6 +74,18 @@ class Postgres:
         shutil.rmtree(self.folder)
 
 
+class OnPostgres:
+    """Mixed into a class of tests, gives each a new database for its store."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.postgres = Postgres()
+        cls.addClassCleanup(cls.postgres.close)
+
+    def store(self):
+        return self.postgres.new_database()
+
+
 class Proxy:
     """Runs the configuration that deploy/ ships, in front of three daemons."""
 

@@ -5,7 +5,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import ServiceTest, tenant
-from servers import Postgres
+from servers import OnPostgres
 
 DOUBLE = "print(int(input()) * 2)"
 
@@ -167,14 +167,8 @@ class SqliteAssignmentsTest(ServiceTest):
         self.assert_fields(inline["result"], verdict="accepted", assignment=None)
 
 
-class PostgresAssignmentsTest(SqliteAssignmentsTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.postgres = Postgres()
-        cls.addClassCleanup(cls.postgres.close)
-
-    def store(self):
-        return self.postgres.new_database()
+class PostgresAssignmentsTest(OnPostgres, SqliteAssignmentsTest):
+    pass
 
 
 if __name__ == "__main__":

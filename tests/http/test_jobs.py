@@ -7,7 +7,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import LONG, SPIN, ServiceTest, tenant, wait_for
-from servers import Postgres
+from servers import OnPostgres
 
 
 class SqliteJobsTest(ServiceTest):
@@ -176,14 +176,8 @@ class SqliteJobsTest(ServiceTest):
         self.assertIn("jobs.max_attempts", job["error"])
 
 
-class PostgresJobsTest(SqliteJobsTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.postgres = Postgres()
-        cls.addClassCleanup(cls.postgres.close)
-
-    def store(self):
-        return self.postgres.new_database()
+class PostgresJobsTest(OnPostgres, SqliteJobsTest):
+    pass
 
 
 if __name__ == "__main__":

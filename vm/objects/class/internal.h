@@ -1,6 +1,7 @@
 /* Shared by the files of the object model. */
 #pragma once
 #include "objects/classes.h"
+#include "objects/items.h"
 #include "runtime/runtime.h"
 
 /* vm_raise for a function that returns bool. */
@@ -40,20 +41,9 @@ MUST_USE static inline bool follow_link(Vm *vm)
     return meter_charge(vm, COST_ITEM) && c_stack_check(vm);
 }
 
-static inline Value or_none(Value value)
-{
-    return value == VALUE_NULL ? VALUE_NONE : value;
-}
-
 static inline Value null_if_none(Value value)
 {
     return value == VALUE_NONE ? VALUE_NULL : value;
-}
-
-/* The answer to == or != given whether the two are equal, or -1 after an error. */
-static inline Value equality_result(CompareOp op, int equal)
-{
-    return equal < 0 ? VALUE_ERROR : from_bool((equal != 0) == (op == COMPARE_EQ));
 }
 
 static inline bool is_equality(CompareOp op)
