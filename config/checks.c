@@ -87,6 +87,13 @@ const char *check_module_name(const char *value)
     return made_of(value, LETTERS DIGITS "_.") ? NULL : "a module's name, such as numpy";
 }
 
+const char *check_version(const char *value)
+{
+    return strspn(value, DIGITS) && strchr(value, '.') && made_of(value, LETTERS DIGITS ".-")
+               ? NULL
+               : "a version, such as 1.2.3";
+}
+
 const char *check_absolute_path(const char *value)
 {
     return *value == '/' ? NULL : "a path that starts with /";

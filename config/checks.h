@@ -16,6 +16,7 @@ SettingCheck check_absolute_path;
 SettingCheck check_origin;
 SettingCheck check_secret;
 SettingCheck check_tenant_name;
+SettingCheck check_version;
 SettingCheck check_webhook_host;
 
 typedef struct {

@@ -73,3 +73,11 @@ need_python_311() {
         echo "Without it, the tests that compare the VM with Python 3.11 are skipped." >&2
     fi
 }
+
+# need_npm_packages FOLDER: installs there exactly what its package-lock.json pins.
+need_npm_packages() {
+    [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] && return
+    command -v npm >/dev/null || need_packages npm
+    echo "Installing the packages of $1/package-lock.json" >&2
+    npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund >&2
+}

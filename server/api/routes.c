@@ -14,7 +14,7 @@ static void post_run(Exchange *exchange)
 }
 
 /* openapi.json describes each of these; a test holds the two together. */
-static const Route native_routes[] = {
+const Route native_routes[] = {
     { "POST", "/v1/run", post_run },
     { "POST", "/v1/grade", post_grade, ACCESS_SUBMIT },
     { "POST", "/v1/jobs", post_jobs, ACCESS_SUBMIT, .blocks = true },
@@ -34,16 +34,5 @@ static const Route native_routes[] = {
     { "GET", "/readyz", status_ready, ACCESS_PUBLIC },
     { "GET", "/metrics", status_metrics, ACCESS_PUBLIC },
     { "GET", "/openapi.json", status_openapi, ACCESS_PUBLIC },
-    { 0 },
-};
-
-const Route *const route_tables[] = {
-    native_routes,
-    NULL,
-};
-
-const JobKind job_kinds[] = {
-    { &run_kind },
-    { &grading_kind },
     { 0 },
 };

@@ -1,10 +1,6 @@
-/* All that the daemon serves. */
+/* Cloche's own API. */
 #pragma once
 #include "server/http/exchange.h"
-#include "server/jobs/jobs.h"
 
-/* Ends in NULL. */
-extern const Route *const route_tables[];
-
-/* Ends in a row with no work. */
-extern const JobKind job_kinds[];
+/* Ends in a row with no method. */
+extern const Route native_routes[];

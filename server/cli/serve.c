@@ -6,10 +6,13 @@
 #include <sys/resource.h>
 
 #include "server/api/gate.h"
+#include "server/api/grading.h"
 #include "server/api/routes.h"
 #include "server/base/clock.h"
 #include "server/base/log.h"
 #include "server/cli/command.h"
+#include "server/compat/compat.h"
+#include "server/core/run_work.h"
 #include "server/http/server.h"
 
 enum {
@@ -17,6 +20,17 @@ enum {
     HTTP_THREADS_MAX = 8,
     LAST_REPLIES_MS = 1000,
     OTHER_DESCRIPTORS = 256, /* for the store, webhooks, refused uploads and the watchdog */
+};
+
+static const Route *const route_tables[] = {
+    native_routes, judge0_routes, piston_routes, jobe_routes, NULL,
+};
+
+static const JobKind *const job_kinds[] = {
+    &(const JobKind){ &run_kind },
+    &(const JobKind){ &grading_kind },
+    &judge0_job,
+    NULL,
 };
 
 static void prepare_process(sigset_t *signals)

@@ -34,6 +34,11 @@ void exchange_keep(Exchange *exchange, void *state, void (*release)(void *state)
     exchange->release = release;
 }
 
+bool exchange_charge(Exchange *exchange, size_t size, Problem *problem)
+{
+    return request_charge(request_of(exchange), size, problem);
+}
+
 static enum MHD_Result add_name(void *names, enum MHD_ValueKind kind, const char *name,
                                 const char *value)
 {

@@ -60,6 +60,9 @@ const char *exchange_parameter(const Exchange *exchange, const char *name); /* {
 /* Replaces the exchange's `state` and `release`, releasing what it had. */
 void exchange_keep(Exchange *exchange, void *state, void (*release)(void *state));
 
+/* Counts memory that the handler loads for the request against server.max_pending_mb. */
+bool exchange_charge(Exchange *exchange, size_t size, Problem *problem);
+
 /* Refuses any parameter of the query that is not among `names`, which ends in NULL. */
 bool exchange_query_known(const Exchange *exchange, const char *const *names, Problem *problem);
 

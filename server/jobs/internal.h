@@ -8,7 +8,7 @@ typedef struct Webhooks Webhooks;
 
 struct Jobs {
     Service *service;
-    const JobKind *kinds;
+    const JobKind *const *kinds;
     Store *store;
     Watches *watches;
     Runner *runner;

@@ -65,7 +65,7 @@ static void hear_from_store(void *context, const char *message)
         news_hear(context, NEWS_CANCELLED, NULL); /* This makes every part look again. */
 }
 
-bool jobs_start(Service *service, const JobKind *kinds)
+bool jobs_start(Service *service, const JobKind *const *kinds)
 {
     Jobs *jobs = service->jobs = calloc(1, sizeof *jobs);
     if (!jobs)
@@ -121,9 +121,9 @@ Watches *jobs_watches(Jobs *jobs)
 
 const JobKind *jobs_find_kind(const Jobs *jobs, const char *name)
 {
-    for (const JobKind *kind = jobs->kinds; kind->work; kind++)
-        if (strcmp(kind->work->name, name) == 0)
-            return kind;
+    for (const JobKind *const *kind = jobs->kinds; *kind; kind++)
+        if (strcmp((*kind)->work->name, name) == 0)
+            return *kind;
     return NULL;
 }
 

@@ -50,7 +50,7 @@ void job_record_clear(JobRecord *record);
 /* As GET /v1/jobs/{id} gives it. */
 json_t *job_record_json(const JobRecord *record);
 
-/* A kind of work that can be a job: one row of job_kinds in api/routes.c. */
+/* A kind of work that can be a job: one row of job_kinds in cli/serve.c. */
 typedef struct {
     const WorkKind *work; /* prepared when a job is submitted and each time it starts; may block */
 
@@ -60,9 +60,9 @@ typedef struct {
     json_t *(*callback_body)(const JobRecord *record);
 } JobKind;
 
-/* Starts the threads that run jobs and deliver webhooks. `kinds` ends in a row with no work.
+/* Starts the threads that run jobs and deliver webhooks. `kinds` ends in NULL.
  * Sets service->jobs. False on failure, which is logged. */
-bool jobs_start(Service *service, const JobKind *kinds);
+bool jobs_start(Service *service, const JobKind *const *kinds);
 
 /* Claims no more jobs, and answers those who wait for one. */
 void jobs_drain(Jobs *jobs);

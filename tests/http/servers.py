@@ -1,4 +1,4 @@
-"""A private PostgreSQL and HAProxy on loopback, from the distribution's packages."""
+"""Servers on loopback: the distribution's PostgreSQL and HAProxy, and a receiver of webhooks."""
 
 import glob
 import os
@@ -7,6 +7,9 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from harness import ROOT, wait_for
@@ -109,3 +112,37 @@ class Proxy:
     def close(self):
         self.process.terminate()
         self.process.wait()
+
+
+class Receiver(ThreadingHTTPServer):
+    """Answers with each of `statuses` in turn, and then with 200. None hangs up instead."""
+
+    def __init__(self, *statuses, location=None):
+        super().__init__(("127.0.0.1", 0), ReceiverHandler)
+        self.statuses, self.location, self.calls = list(statuses), location, []
+        self.methods = []
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.url = f"http://{self.host}/hook"
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+
+class ReceiverHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.methods.append(self.command)
+        self.server.calls.append((time.monotonic(), self.headers, body))
+        status = self.server.statuses.pop(0) if self.server.statuses else 200
+        if status:
+            self.send_response(status)
+            if self.server.location:
+                self.send_header("Location", self.server.location)
+            self.end_headers()
+
+    do_GET = do_PUT = do_POST
+
+    def log_message(self, *_):
+        pass

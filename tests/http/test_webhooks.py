@@ -3,45 +3,11 @@
 import hmac
 import json
 import signal
-import threading
 import time
 import unittest
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from harness import LONG, SPIN, ServiceTest, wait_for
-from servers import Postgres
-
-
-class Receiver(ThreadingHTTPServer):
-    """Answers with each of `statuses` in turn, and then with 200. None hangs up instead."""
-
-    def __init__(self, *statuses, location=None):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.statuses, self.location, self.calls = list(statuses), location, []
-        self.host = f"127.0.0.1:{self.server_port}"
-        self.url = f"http://{self.host}/hook"
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
-
-    def close(self):
-        self.shutdown()
-        self.server_close()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.calls.append((time.monotonic(), self.headers, body))
-        status = self.server.statuses.pop(0) if self.server.statuses else 200
-        if status:
-            self.send_response(status)
-            if self.server.location:
-                self.send_header("Location", self.server.location)
-            self.end_headers()
-
-    do_GET = do_POST
-
-    def log_message(self, *_):
-        pass
+from servers import Postgres, Receiver
 
 
 class WebhookTest(ServiceTest):

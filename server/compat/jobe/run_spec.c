@@ -1,0 +1,150 @@
+/* Jobe's run_spec as the request of a run. */
+#include <stdlib.h>
+#include <strings.h>
+
+#include "server/base/json.h"
+#include "server/compat/jobe/jobe.h"
+#include "server/compat/lenient.h"
+#include "server/compat/words.h"
+
+enum {
+    CPU_S = 5,
+    MEMORY_MB = 1000,
+    STREAM_MB = 2,
+};
+
+/* What is not a number gives the default, as in Jobe; 0 or less is no limit. */
+static double read_limit(const json_t *parameters, const char *name, double value)
+{
+    lenient_number(json_object_get(parameters, name), &value);
+    return value > 0 ? value : NO_LIMIT;
+}
+
+/* Jobe has a ceiling only on time, so questions ask for far more memory than they need. */
+static json_t *read_limits(const Caller *caller, const json_t *parameters, Problem *problem)
+{
+    Limits most = caller_policy(caller).ceilings;
+    if (read_limit(parameters, "cputime", 0) * 1000 > most.cpu_ms) {
+        refuse(problem, 400, "cputime exceeds maximum allowed on this Jobe server (%g secs)",
+               most.cpu_ms / 1000.0);
+        return NULL;
+    }
+    double cpu_ms = read_limit(parameters, "cputime", CPU_S) * 1000;
+    refuse_out_of_memory(problem);
+    // clang-format off
+    return json_pack("{sI sI sI sI}",
+        "cpu_ms", limit_within(cpu_ms, most.cpu_ms),
+        "wall_ms", limit_within(2 * cpu_ms, most.wall_ms),
+        "memory_mb", limit_within(read_limit(parameters, "memorylimit", MEMORY_MB), most.memory_mb),
+        "output_kb", limit_within(read_limit(parameters, "streamsize", STREAM_MB) * 1024,
+                                  most.output_kb));
+    // clang-format on
+}
+
+/* Jobe joins the items with spaces and leaves them to a shell. */
+static json_t *read_words(const json_t *parameters, const char *name, Problem *problem)
+{
+    json_t *items = NULL;
+    if (!field_of_type(parameters, "parameters.", name, JSON_ARRAY, &items, problem))
+        return NULL;
+    char *line = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&line, &size);
+    bool joined = out || refuse_out_of_memory(problem);
+    for (size_t i = 0; joined && i < json_array_size(items); i++) {
+        json_t *item = lenient_string(json_array_get(items, i), name, problem);
+        Bytes text = bytes_of_string(item);
+        joined = item &&
+                 ((fwrite(text.data, 1, text.size, out) == text.size && fputc(' ', out) != EOF) ||
+                  refuse_out_of_memory(problem));
+        json_decref(item);
+    }
+    if (out && fclose(out) != 0)
+        joined = refuse_out_of_memory(problem);
+    json_t *words = joined ? words_split((Bytes){ line, size }, name, problem) : NULL;
+    free(line);
+    return words;
+}
+
+/* With -c the command is the program. The source is then a file, and one more argument. */
+static bool run_command(json_t *run, const json_t *words, size_t command, Problem *problem)
+{
+    json_t *args = json_object_get(run, "args"), *source = json_object_get(run, "filename");
+    int failed = json_object_set(json_object_get(run, "files"), json_string_value(source),
+                                 json_object_get(run, "code")) ||
+                 json_array_insert(args, 0, source);
+    for (size_t i = json_array_size(words); !failed && --i > command;)
+        failed = json_array_insert(args, 0, json_array_get(words, i));
+    return !(failed || json_object_set(run, "code", json_array_get(words, command)) ||
+             json_object_set_new(run, "filename", json_string("-c"))) ||
+           refuse_out_of_memory(problem);
+}
+
+/* The flags that pass ask for what always holds here. */
+static bool apply_options(json_t *run, const json_t *words, Problem *problem)
+{
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const char *word = json_string_value(json_array_get(words, i));
+        const char *rest = *word == '-' && word[1] ? word + 1 + strspn(word + 1, "BEsuq") : "?";
+        if (strcmp(rest, "c") == 0 && i + 1 < json_array_size(words))
+            return run_command(run, words, i + 1, problem);
+        if (*rest)
+            return refuse(problem, 400,
+                          "interpreterargs has %.40s; only -B, -E, -s, -u, -q and -c COMMAND are "
+                          "possible here",
+                          word);
+    }
+    return true;
+}
+
+static bool add_arguments(json_t *run, const json_t *parameters, Problem *problem)
+{
+    json_t *options = read_words(parameters, "interpreterargs", problem);
+    bool added = options &&
+                 field_put(run, "args", read_words(parameters, "runargs", problem), problem) &&
+                 apply_options(run, options, problem);
+    json_decref(options);
+    return added;
+}
+
+static bool check_spec(const json_t *spec, const char **filename, Problem *problem)
+{
+    static const char *const required[] = { "sourcecode", "language_id" };
+    const char *language = "";
+    for (size_t i = 0; i < sizeof required / sizeof *required; i++)
+        if (!field_get(spec, required[i]))
+            return refuse(problem, 400, "run_spec is missing the required attribute '%s'",
+                          required[i]);
+    if (!field_string(spec, "", "language_id", &language, problem) ||
+        !field_string(spec, "", "sourcefilename", filename, problem))
+        return false;
+    if (strcasecmp(language, JOBE_LANGUAGE) != 0)
+        return refuse(problem, 400, "Language '%.40s' is not known", language);
+    return (!strspn(*filename, ".-") && !strpbrk(*filename, SHELL_OPERATORS "/\\'\"()*?\n")) ||
+           refuse(problem, 400, "The sourcefilename for the run_spec is illegal");
+}
+
+json_t *jobe_translate(const Caller *caller, const json_t *spec, Problem *problem)
+{
+    const char *filename = "";
+    if (!check_spec(spec, &filename, problem))
+        return NULL;
+    /* PHP writes an empty object as an empty array. */
+    const json_t *parameters = field_get(spec, "parameters");
+    if (parameters && !json_is_object(parameters) &&
+        (!json_is_array(parameters) || json_array_size(parameters))) {
+        refuse(problem, 400, "parameters must be an object, not %s", json_kind(parameters));
+        return NULL;
+    }
+    json_t *run = json_pack("{ss s{}}", "filename", *filename ? filename : "prog.py", "files");
+    if ((run || refuse_out_of_memory(problem)) &&
+        field_put(run, "code", lenient_string(field_get(spec, "sourcecode"), "sourcecode", problem),
+                  problem) &&
+        field_put(run, "stdin", lenient_string(field_get(spec, "input"), "input", problem),
+                  problem) &&
+        field_put(run, "limits", read_limits(caller, parameters, problem), problem) &&
+        add_arguments(run, parameters, problem))
+        return run;
+    json_decref(run);
+    return NULL;
+}

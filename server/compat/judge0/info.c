@@ -1,0 +1,161 @@
+/* The routes by which Judge0 describes itself. */
+#include <sys/utsname.h>
+
+#include "config/checks.h"
+#include "server/api/answer.h"
+#include "server/base/json.h"
+#include "server/compat/judge0/handlers.h"
+#include "server/compat/judge0/view.h"
+
+static const char *version_of(const Exchange *exchange)
+{
+    return exchange->service->settings->compat_judge0_version;
+}
+
+void judge0_about(Exchange *exchange)
+{
+    exchange_reply_json(exchange, 200,
+                        json_pack("{so ss ss ss}", "version", json_c_text(version_of(exchange)),
+                                  "homepage", "", "source_code", "", "maintainer",
+                                  "Cloche " CLOCHE_VERSION ", which speaks Judge0's protocol"));
+}
+
+void judge0_version(Exchange *exchange)
+{
+    const char *version = version_of(exchange);
+    exchange_reply(exchange, 200, "text/plain; charset=utf-8", version, strlen(version));
+}
+
+static json_t *number_json(const RequestField *field, double value)
+{
+    return field->type == FIELD_SECONDS ? json_real(value) : json_integer((json_int_t)value);
+}
+
+/* Adds each option's default, and the most or whether it may be turned on. Non-zero on failure. */
+static int add_options(json_t *config, const Limits *ceilings)
+{
+    RequestFields fields = request_fields(ceilings);
+    int failed = 0;
+    for (const RequestField *field = fields.items; field < fields.items + REQUEST_FIELD_COUNT;
+         field++) {
+        char most[64];
+        snprintf(most, sizeof most, "max_%s", field->name);
+        if (field->type == FIELD_BOOLEAN)
+            failed |= json_object_set_new(config, field->name, json_false());
+        else if (field->type == FIELD_SECONDS || field->type == FIELD_INTEGER)
+            failed |= json_object_set_new(config, field->name, number_json(field, field->usual)) ||
+                      json_object_set_new(config, most, number_json(field, field->most));
+    }
+    return failed;
+}
+
+/* The official SDK fails if any of these is missing. */
+void judge0_config_info(Exchange *exchange)
+{
+    const Settings *settings = exchange->service->settings;
+    TenantPolicy policy = tenant_policy(exchange->tenant);
+    // clang-format off
+    json_t *config = json_pack("{sb sb sb s[] sb sb sb sI sf sb si sb sI sI sb sb sb sb sf}",
+        "maintenance_mode", false,
+        "enable_wait_result", true,
+        "enable_compiler_options", false,
+        "allowed_languages_for_compile_options",
+        "enable_command_line_arguments", true,
+        "enable_submission_delete", true,
+        "enable_callbacks", settings->webhooks_allowed_hosts.count > 0,
+        "callbacks_max_tries", (json_int_t)settings->webhooks_attempts,
+        "callbacks_timeout", (double)settings->webhooks_timeout_ms / 1000,
+        "enable_additional_files", true,
+        "max_extract_size", EXTRACT_MAX_KB,
+        "enable_batched_submissions", true,
+        "max_submission_batch_size", (json_int_t)settings->compat_judge0_max_batch,
+        "max_queue_size", (json_int_t)policy.queued_jobs,
+        "allow_enable_network", false,
+        "allow_enable_per_process_and_thread_time_limit", true,
+        "allow_enable_per_process_and_thread_memory_limit", true,
+        "use_docs_as_homepage", false,
+        "submission_cache_duration", 0.0);
+    // clang-format on
+    if (add_options(config, &policy.run.ceilings)) {
+        json_decref(config);
+        config = NULL;
+    }
+    exchange_reply_json(exchange, 200, config);
+}
+
+/* Clients use it to see that the server is up. The host's details are no business of a tenant's. */
+void judge0_system_info(Exchange *exchange)
+{
+    struct utsname system;
+    exchange_reply_json(exchange, 200,
+                        json_pack("{ss so}", "Architecture",
+                                  uname(&system) == 0 ? system.machine : "", "CPU(s)",
+                                  json_sprintf("%u", pool_stats(exchange->service->pool).workers)));
+}
+
+/* Of the runs, only the tenant's own are counted. */
+void judge0_workers(Exchange *exchange)
+{
+    Pool *pool = exchange->service->pool;
+    ShareStats share = share_stats(pool, exchange->tenant->share);
+    int workers = (int)pool_stats(pool).workers;
+    int working = (int)share.running < workers ? (int)share.running : workers;
+    exchange_reply_json(exchange, 200,
+                        json_pack("[{so si si si si si si}]", "queue",
+                                  json_c_text(version_of(exchange)), "size", (int)share.queued,
+                                  "available", workers, "idle", workers - working, "working",
+                                  working, "paused", 0, "failed", 0));
+}
+
+void judge0_statuses(Exchange *exchange)
+{
+    exchange_reply_json(exchange, 200, view_statuses());
+}
+
+/* `more` is a new object of further fields. */
+static json_t *describe(const Exchange *exchange, const Language *language, json_t *more)
+{
+    Caller caller = exchange_caller(exchange);
+    Pythons pythons = caller_pythons(&caller);
+    json_t *shown = view_language(language, &pythons);
+    if (json_object_update_new(shown, more) == 0)
+        return shown;
+    json_decref(shown);
+    return NULL;
+}
+
+static void list_languages(Exchange *exchange, bool all)
+{
+    json_t *list = json_array();
+    for (const Language *language = judge0_languages; language->id; language++)
+        list = json_append(list,
+                           describe(exchange, language,
+                                    json_pack("{so*}", "is_archived", all ? json_false() : NULL)));
+    exchange_reply_json(exchange, 200, list);
+}
+
+void judge0_active_languages(Exchange *exchange)
+{
+    list_languages(exchange, false);
+}
+
+void judge0_all_languages(Exchange *exchange)
+{
+    list_languages(exchange, true);
+}
+
+void judge0_language(Exchange *exchange)
+{
+    const char *given = exchange_parameter(exchange, "id");
+    int64_t id;
+    const Language *language = whole_number_parse(given, &id) ? language_find((double)id) : NULL;
+    if (language) {
+        json_t *more = json_pack("{sb ss sn ss}", "is_archived", false, "source_file", SOURCE_FILE,
+                                 "compile_cmd", "run_cmd", "python3 " SOURCE_FILE);
+        exchange_reply_json(exchange, 200, describe(exchange, language, more));
+        return;
+    }
+    Problem problem;
+    refuse(&problem, 404, "language with id %.20s doesn't exist", given);
+    exchange_refuse(exchange, &problem);
+}

@@ -1,0 +1,55 @@
+/* A Judge0 submission as it is stored: every field of the request under its own name, with the
+ * defaults filled in and its texts as a run's content. */
+#pragma once
+#include "server/compat/translate.h"
+
+#define SOURCE_FILE "script.py"
+
+enum {
+    ARGUMENTS_MAX = 512,    /* characters of command_line_arguments */
+    EXTRACT_MAX_KB = 10240, /* for each of additional_files */
+};
+
+typedef enum {
+    FIELD_TEXT,    /* base64_encoded applies to it */
+    FIELD_ARCHIVE, /* always base64 */
+    FIELD_STRING,
+    FIELD_SECONDS,
+    FIELD_INTEGER,
+    FIELD_BOOLEAN,
+} FieldType;
+
+typedef struct {
+    const char *name;
+    FieldType type;
+    double usual, least, most; /* of a number */
+} RequestField;
+
+enum {
+    REQUEST_FIELD_COUNT = 19
+};
+
+/* All but language_id. */
+typedef struct {
+    RequestField items[REQUEST_FIELD_COUNT];
+} RequestFields;
+
+RequestFields request_fields(const Limits *ceilings);
+
+/* Judge0's ids for Python 3. Each runs on its own version if that is here, or on the default. */
+typedef struct {
+    int id;
+    const char *title, *python;
+} Language;
+
+extern const Language judge0_languages[]; /* ends in an id of 0 */
+
+const Language *language_find(double id);
+
+/* A new submission from what a client sent. If that is not valid, NULL with `errors` filled as
+ * Judge0 does it, {"field": ["reason"]}, and a 422; or NULL with another problem. */
+json_t *submission_read(const Caller *caller, const json_t *given, bool base64, json_t *errors,
+                        Problem *problem);
+
+/* Its result is that of a run, with `output_matched` if there is an expected output. */
+extern const WorkKind judge0_kind;

@@ -1,0 +1,10 @@
+/* What the files of piston/ share. */
+#pragma once
+#include "server/compat/translate.h"
+
+/* POST /api/v2/execute. */
+extern const WorkKind piston_kind;
+
+/* The Python that the `language` and `version` of a request name; NULL with a 400. */
+const EngineInfo *piston_find_runtime(const Caller *caller, const json_t *request,
+                                      Problem *problem);

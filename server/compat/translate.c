@@ -1,0 +1,71 @@
+#include "server/compat/translate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_pythons(Pythons *pythons, const Pool *pool, Engine engine)
+{
+    const EngineInfo *info;
+    for (size_t i = 0; (info = pool_engine(pool, i)) && pythons->count < PYTHONS_MAX; i++) {
+        const EngineInfo *known = pythons_choose(pythons, info->python);
+        if (info->enabled && info->engine == engine &&
+            !(known && strcmp(known->python, info->python) == 0))
+            pythons->items[pythons->count++] = info;
+    }
+}
+
+Pythons caller_pythons(const Caller *caller)
+{
+    RunPolicy policy = caller_policy(caller);
+    Pythons pythons = { 0 };
+    if (policy.cpython)
+        add_pythons(&pythons, policy.pool, ENGINE_CPYTHON);
+    if (policy.native)
+        add_pythons(&pythons, policy.pool, ENGINE_NATIVE);
+    return pythons;
+}
+
+const EngineInfo *pythons_choose(const Pythons *pythons, const char *minor)
+{
+    for (size_t i = 0; minor && i < pythons->count; i++)
+        if (strcmp(pythons->items[i]->python, minor) == 0)
+            return pythons->items[i];
+    return pythons->items[0];
+}
+
+json_int_t limit_within(double wanted, uint32_t ceiling)
+{
+    /* 0.07 s is a hair over 70 ms as a double. */
+    return wanted < 0 || wanted > ceiling ? ceiling : (json_int_t)fmax(ceil(wanted - 1e-6), 1);
+}
+
+bool field_put(json_t *object, const char *name, json_t *value, Problem *problem)
+{
+    return value &&
+           (json_object_set_new_nocheck(object, name, value) == 0 || refuse_out_of_memory(problem));
+}
+
+Work *prepare_translated(const Caller *caller, json_t *request, Problem *problem)
+{
+    Work *work = request ? run_kind.prepare(caller, request, problem) : NULL;
+    json_decref(request);
+    return work;
+}
+
+char *output_interleaved(const RunResult *result)
+{
+    char *merged = malloc(result->out.size + result->err.size + 1), *end = merged;
+    const char *next[STREAM_COUNT] = { result->out.data, result->err.data };
+    for (size_t i = 0; merged && i < result->span_count; i++) {
+        OutputSpan span = result->spans[i];
+        end = mempcpy(end, next[span.stream], span.size);
+        next[span.stream] += span.size;
+    }
+    return merged;
+}
+
+const char *time_limit_message(const char *limit)
+{
+    return bytes_equal(bytes_of(limit), bytes_of("wall_ms")) ? "Time limit exceeded (wall clock)"
+                                                             : "Time limit exceeded";
+}

@@ -1,0 +1,35 @@
+/* What the adapters share in making a run's request, and in reading its result. */
+#pragma once
+#include "server/core/run_work.h"
+
+enum {
+    PYTHONS_MAX = 16,
+    NO_LIMIT = -1, /* in any of the protocols; it means the ceiling */
+};
+
+/* One engine for each version of Python that a caller may use. The first is the default. */
+typedef struct {
+    const EngineInfo *items[PYTHONS_MAX];
+    size_t count;
+} Pythons;
+
+Pythons caller_pythons(const Caller *caller);
+
+/* The one of this minor version, such as "3.11", or else the default. NULL if there is none. */
+const EngineInfo *pythons_choose(const Pythons *pythons, const char *minor);
+
+/* A value for a run's `limits`: `wanted` rounded up, from 1 to the ceiling. Negative is no limit.
+ */
+json_int_t limit_within(double wanted, uint32_t ceiling);
+
+/* Sets a field and takes over `value`, which may be NULL after a refusal that `problem` holds. */
+bool field_put(json_t *object, const char *name, json_t *value, Problem *problem);
+
+/* Prepares a run of `request`, which it takes over. Passes on NULL. */
+Work *prepare_translated(const Caller *caller, json_t *request, Problem *problem);
+
+/* Both streams in the order of writing: out.size + err.size bytes, to be freed. */
+char *output_interleaved(const RunResult *result);
+
+/* As Judge0 and Piston both put it, given the name of the limit. */
+const char *time_limit_message(const char *limit);
