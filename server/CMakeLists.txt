@@ -1,5 +1,5 @@
 pkg_check_modules(SERVER_LIBRARIES REQUIRED IMPORTED_TARGET
-    gmp jansson libarchive libcurl libmicrohttpd libpq libsodium sqlite3)
+    gmp inih jansson libarchive libcurl libmicrohttpd libpq libsodium sqlite3 yaml-0.1)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 # Every C file under server/ but the command's entry point, so that tests can link it.
@@ -17,6 +17,7 @@ cloche_embed(cloche_server openapi_json "${CMAKE_CURRENT_BINARY_DIR}/openapi.jso
 foreach(harness common script call unit examples)
     cloche_embed(cloche_server harness_${harness} grade/harness/${harness}.py)
 endforeach()
+cloche_embed(cloche_server kattis_validator_py assignment/kattis/validator.py)
 include(web/assets.cmake)
 
 add_executable(cloche cli/main.c)

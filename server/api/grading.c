@@ -6,6 +6,7 @@
 #include "server/api/gate.h"
 #include "server/base/json.h"
 #include "server/grade/grade.h"
+#include "server/grade/request.h"
 #include "server/jobs/jobs.h"
 #include "server/store/assignments.h"
 
@@ -48,31 +49,11 @@ static json_t *with_field(json_t *object, const char *name, json_t *value, Probl
     return NULL;
 }
 
-/* Where both have a file of one name, the assignment's stays. */
-static json_t *merge(json_t *assignment, const json_t *request, Problem *problem)
-{
-    json_t *own = NULL, *given = field_get(assignment, "files");
-    if (!field_of_type(request, "", "files", JSON_OBJECT, &own, problem))
-        return NULL;
-    json_t *code = field_get(request, "code");
-    json_t *whole = with_field(assignment, "code", code ? json_incref(code) : json_null(), problem);
-    if (!whole)
-        return NULL;
-    json_t *inspect = field_get(request, "inspect"), *files = own ? json_copy(own) : NULL;
-    if ((!own || (json_object_set_new(whole, "files", files) == 0 &&
-                  (!given || json_object_update(files, given) == 0))) &&
-        (!inspect || json_object_set(whole, "inspect", inspect) == 0))
-        return whole;
-    json_decref(whole);
-    refuse_out_of_memory(problem);
-    return NULL;
-}
-
 static Work *prepare_by_name(const Caller *caller, const json_t *request, AssignmentInfo *info,
                              Problem *problem)
 {
     json_t *assignment = find_assignment(caller, request, info, problem);
-    json_t *whole = assignment ? merge(assignment, request, problem) : NULL;
+    json_t *whole = assignment ? grade_request(assignment, request, problem) : NULL;
     Work *grade = whole ? work_prepare(&grade_kind, caller, whole, problem) : NULL;
     json_decref(whole);
     json_decref(assignment);

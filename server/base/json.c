@@ -121,6 +121,23 @@ bool json_digest(const json_t *value, char out[SHA256_HEX_SIZE])
     return printed;
 }
 
+bool json_put(json_t *object, const char *name, json_t *value, Problem *problem)
+{
+    return json_object_set_new(object, name, value) == 0 || refuse_out_of_memory(problem);
+}
+
+bool json_push(json_t *array, json_t *item, Problem *problem)
+{
+    return json_array_append_new(array, item) == 0 || refuse_out_of_memory(problem);
+}
+
+json_t *json_part(json_t *object, const char *name)
+{
+    if (!json_object_get(object, name) && json_object_set_new(object, name, json_object()) != 0)
+        return NULL;
+    return json_object_get(object, name);
+}
+
 char *json_print(const json_t *value, size_t *size)
 {
     char *text = json_dumps(value, PRINT_FLAGS);

@@ -22,6 +22,13 @@ json_t *json_parse_own(const char *text);
  * frees both and returns NULL, so that a list is never sent with items missing. */
 json_t *json_append(json_t *array, json_t *item);
 
+/* Sets a field to `value`, which it takes over. A NULL object or value is memory that ran out. */
+bool json_put(json_t *object, const char *name, json_t *value, Problem *problem);
+bool json_push(json_t *array, json_t *item, Problem *problem);
+
+/* The object in that field, which is added if it is absent. NULL when memory ran out. */
+json_t *json_part(json_t *object, const char *name);
+
 /* A hash that is the same for equal values, whatever the order of their fields. */
 bool json_digest(const json_t *value, char out[SHA256_HEX_SIZE]);
 

@@ -143,7 +143,7 @@ static Judged judge_lane(Grading *grading, Lane *lane, const RunResult *checked,
 {
     const Test *test = &grading->plan.tests[lane->index];
     const Job *job = &lane->run.job;
-    Bytes actual;
+    Bytes actual = { 0 };
     Problem problem;
     Judged judged = checked ? judge_checker(checked, &outcome->judgement)
                             : judge_run(test, job, lane->result, &outcome->judgement, &actual);

@@ -135,6 +135,7 @@ bool harness_checker_run(RunRequest *run, const Plan *plan, const Test *test, By
     run->job = (Job){
         .code = test->checker,
         .filename = "checker.py",
+        .input = actual,
         .files = plan->checker_files,
         .file_count = plan->checker_file_count,
         .has_seed = true,

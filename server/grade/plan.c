@@ -199,10 +199,10 @@ static bool check_jobs(Plan *plan, const Test *test, Problem *problem)
 static bool read_test(Plan *plan, json_t *object, Test *test, Problem *problem)
 {
     static const char *const fields[] = {
-        "name",     "points",         "hidden",         "group",   "stdin",   "args",
-        "files",    "collect",        "limits",         "call",    "setup",   "returns",
-        "raises",   "unittest",       "case",           "doctest", "compare", "checker",
-        "expected", "expected_files", "ignore_prompts", "inspect", NULL,
+        "name",     "points",         "hidden",         "group",   "stdin",    "args",
+        "files",    "collect",        "limits",         "call",    "setup",    "returns",
+        "raises",   "unittest",       "case",           "doctest", "compare",  "checker",
+        "expected", "expected_files", "ignore_prompts", "inspect", "requires", NULL,
     };
     test->source = object;
     return fields_known(object, "", fields, NULL, problem) &&
@@ -220,6 +220,34 @@ static bool read_test(Plan *plan, json_t *object, Test *test, Problem *problem)
            read_named_files(plan, object, "expected_files", &test->expected_files,
                             &test->expected_file_count, problem) &&
            check_expectations(test, problem) && check_jobs(plan, test, problem);
+}
+
+static bool read_required(Test *test, const json_t *groups, Problem *problem)
+{
+    json_t *names = NULL;
+    if (!field_of_type(test->source, "", "requires", JSON_ARRAY, &names, problem))
+        return false;
+    if (json_array_size(names) > REQUIRES_MAX)
+        return refuse(problem, 400, "requires has more than %d groups", REQUIRES_MAX);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!name || !json_object_get(groups, name))
+            return refuse(problem, 400, "requires[%zu] must name the group of some test", i);
+    }
+    test->required = names;
+    return true;
+}
+
+static bool read_requirements(Plan *plan, Problem *problem)
+{
+    json_auto_t *groups = json_object();
+    for (size_t i = 0; i < plan->test_count; i++)
+        if (plan->tests[i].group && json_object_set(groups, plan->tests[i].group, json_true()))
+            return refuse_out_of_memory(problem);
+    for (size_t i = 0; i < plan->test_count; i++)
+        if (!read_required(&plan->tests[i], groups, problem))
+            return problem_prefix(problem, "tests[%zu].", i);
+    return true;
 }
 
 static bool read_tests(Plan *plan, const json_t *request, Problem *problem)
@@ -245,7 +273,7 @@ static bool read_tests(Plan *plan, const json_t *request, Problem *problem)
         if (!read_test(plan, object, &plan->tests[i], problem))
             return problem_prefix(problem, "tests[%zu].", i);
     }
-    return true;
+    return read_requirements(plan, problem);
 }
 
 static bool read_names(const json_t *ban, const char *field, const char *refused, size_t most,

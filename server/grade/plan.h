@@ -6,6 +6,7 @@
 
 enum {
     TESTS_MAX = 2000,
+    REQUIRES_MAX = 256,
     LITERAL_VALUES_MAX = 1000000
 };
 
@@ -21,6 +22,7 @@ typedef struct {
     TestKind kind;
     json_t *source; /* holds its stdin, args, files and limits */
     const char *name, *group;
+    const json_t *required; /* the groups that must pass for it to earn points; may be NULL */
     double points;
     bool hidden, ignore_prompts;
 

@@ -116,7 +116,19 @@ static json_t *failed_groups(const Plan *plan, const Outcome *outcomes)
     return groups;
 }
 
-static json_t *test_reply(const Test *test, size_t index, const Outcome *outcome, double points)
+/* Why the test earns nothing however it went, or NULL. */
+static const char *forfeit_of(const Test *test, const json_t *failed)
+{
+    for (size_t i = 0; i < json_array_size(test->required); i++)
+        if (json_object_get(failed, json_string_value(json_array_get(test->required, i))))
+            return "A group that it depends on failed, so it earns no points.";
+    return test->group && json_object_get(failed, test->group)
+               ? "Another test of its group failed, so it earns no points."
+               : NULL;
+}
+
+static json_t *test_reply(const Test *test, size_t index, const Outcome *outcome, double points,
+                          const char *forfeit)
 {
     const Judgement *judgement = &outcome->judgement;
     const char *verdict = judgement->verdict ? judgement->verdict : VERDICT_SKIPPED;
@@ -124,9 +136,8 @@ static json_t *test_reply(const Test *test, size_t index, const Outcome *outcome
         return json_pack("{ss so so}", "verdict", verdict, "points", json_points(points),
                          "max_points", json_points(test->points));
     json_t *feedback = judgement->feedback ? json_incref(judgement->feedback)
-                       : judgement_passed(judgement) && points < test->points
-                           ? json_string("Another test of its group failed, so it earns no points.")
-                           : json_null();
+                       : judgement_passed(judgement) && points < test->points ? json_string(forfeit)
+                                                                              : json_null();
     return json_pack("{so ss* ss so so so sO?}", "name",
                      test->name ? json_string(test->name) : json_sprintf("test %zu", index + 1),
                      "group", test->group, "verdict", verdict, "points", json_points(points),
@@ -165,7 +176,7 @@ json_t *reply_for_grading(const Plan *plan, const Outcome *outcomes)
     for (size_t i = 0; i < plan->test_count; i++) {
         const Test *test = &plan->tests[i];
         const Judgement *judgement = &outcomes[i].judgement;
-        bool forfeit = test->group && json_object_get(failed, test->group);
+        const char *forfeit = forfeit_of(test, failed);
         double points = forfeit ? 0 : test->points * judgement->share;
         score += points;
         max_score += test->points;
@@ -173,7 +184,7 @@ json_t *reply_for_grading(const Plan *plan, const Outcome *outcomes)
             verdict = judgement->verdict;
         if (outcomes[i].engine != ENGINE_AUTO)
             engine = engine_name(outcomes[i].engine);
-        tests = json_append(tests, test_reply(test, i, &outcomes[i], points));
+        tests = json_append(tests, test_reply(test, i, &outcomes[i], points, forfeit));
     }
     json_decref(failed);
     json_t *reply = json_pack("{ss so so ss? so}", "verdict", verdict ? verdict : VERDICT_ACCEPTED,

@@ -194,7 +194,8 @@ bool draft_close(Draft *draft)
     bool failed = ferror(draft->file);
     if (fclose(draft->file) != 0 || failed) {
         free(draft->data);
-        *draft = (Draft){ 0 };
+        draft->data = NULL;
+        draft->size = 0;
     }
     draft->file = NULL;
     return draft->data;

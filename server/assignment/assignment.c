@@ -1,0 +1,147 @@
+#include "server/assignment/assignment.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "sandbox/job.h"
+#include "server/assignment/ini.h"
+#include "server/assignment/loader.h"
+#include "server/assignment/settings.h"
+#include "server/base/json.h"
+#include "server/files/archive.h"
+#include "server/files/saved.h"
+#include "server/grade/text.h"
+
+enum {
+    ASSIGNMENT_BYTES_MAX = 1 << 30,
+    DEFAULT_STEP_FACTOR = 10,
+    DEFAULT_MIN_STEPS = 100000,
+};
+
+json_t *assignment_tests(const Assignment *assignment)
+{
+    return json_object_get(assignment->body, "tests");
+}
+
+const char *test_name(const json_t *test)
+{
+    return json_string_value(json_object_get(test, "name"));
+}
+
+const char *assignment_filename(const Assignment *assignment)
+{
+    const char *name = json_string_value(json_object_get(assignment->body, "filename"));
+    return name ? name : JOB_DEFAULT_FILENAME;
+}
+
+/* Archivers wrap all in one more folder. */
+static Folder find_root(Folder folder)
+{
+    for (Child only, other;; folder = only.inside) {
+        Folder rest = folder;
+        if (!folder_take(&rest, &only) || only.file || folder_take(&rest, &other) ||
+            has_word(bytes_of("tests data hidden secret"), only.name))
+            return folder;
+    }
+}
+
+static const Entry *find_settings(Folder root)
+{
+    for (Child child; folder_take(&root, &child);) {
+        size_t stem = child.file ? path_stem(child.name.data, ".ini") : 0;
+        if (stem && strncasecmp(child.name.data, ASSIGNMENT_SETTINGS_FILE, stem + 1) == 0)
+            return child.file;
+    }
+    return NULL;
+}
+
+static bool load_steps(Loader *loader)
+{
+    const Entry *entry = folder_file(loader->root, ASSIGNMENT_STEPS_FILE);
+    json_auto_t *text = entry ? entry_text(entry, SETTINGS_BYTES_MAX, loader->problem) : NULL;
+    if (!text)
+        return !entry;
+    /* One that does not parse is refused when it is applied, so that it can be made anew. */
+    json_t *steps = json_loadb(json_string_value(text), json_string_length(text), 0, NULL);
+    loader->assignment->steps = steps ? steps : json_null();
+    return true;
+}
+
+static bool load_parts(Loader *loader)
+{
+    const Entry *entry = find_settings(loader->root);
+    json_auto_t *sections = entry ? ini_read(entry, loader->problem) : NULL;
+    if (entry && !sections)
+        return false;
+    bool is_package = folder_file(loader->root, "problem.yaml") ||
+                      folder_file(loader->root, "domjudge-problem.ini") ||
+                      folder_under(loader->root, bytes_of("data/secret/")).count;
+    if (!settings_before_tests(loader, sections) ||
+        !(is_package ? load_package(loader) : load_folder(loader)) ||
+        !settings_apply(loader, sections) || !load_steps(loader))
+        return false;
+    return json_array_size(assignment_tests(loader->assignment)) ||
+           refuse(loader->problem, 400,
+                  "it has no tests: give it NAME.in and NAME.ans, test_NAME.py, or [test NAME] in "
+                  "%s",
+                  ASSIGNMENT_SETTINGS_FILE);
+}
+
+/* `path` is resolved, so that "." has a name. */
+static bool load_tree(Assignment *assignment, const Tree *tree, const char *path, bool is_folder,
+                      Problem *problem)
+{
+    Loader loader = { assignment, find_root(tree_root(tree)), .bytes_left = ASSIGNMENT_BYTES_MAX,
+                      .problem = problem };
+    const char *base = path_base(path);
+    *assignment = (Assignment){
+        .body = json_pack("{s[]}", "tests"),
+        .name = json_text(base, is_folder ? strlen(base) : archive_stem(base)),
+        .solutions = json_object(),
+        .modules = json_object(),
+        .warnings = json_array(),
+        .step_factor = DEFAULT_STEP_FACTOR,
+        .min_steps = DEFAULT_MIN_STEPS,
+    };
+    if (is_folder) /* The first entry of a folder within is that folder's own. */
+        assignment->folder =
+            json_string_nocheck(loader.root.skip ? loader.root.entries->origin : path);
+    if (!assignment->body || !assignment->name || !assignment->solutions || !assignment->modules ||
+        !assignment->warnings || (is_folder && !assignment->folder))
+        return refuse_out_of_memory(problem);
+    return load_parts(&loader);
+}
+
+bool assignment_load(Assignment *assignment, const char *path, Problem *problem)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return refuse(problem, 400, "%s", strerror(errno));
+    bool is_folder = S_ISDIR(status.st_mode);
+    if (!is_folder && !archive_stem(path))
+        return refuse(problem, 400, "an assignment is a folder or a zip, and comes first");
+
+    TreeOptions options = { is_folder ? NULL : tmpfile(), ASSIGNMENT_BYTES_MAX, true };
+    char *resolved = is_folder ? realpath(path, NULL) : NULL;
+    Tree tree = { 0 };
+    bool ok = resolved || options.spool
+                  ? tree_open(&tree, path, &options, problem) &&
+                        load_tree(assignment, &tree, resolved ? resolved : path, is_folder, problem)
+                  : refuse(problem, 500, "cannot read it: %s", strerror(errno));
+    tree_free(&tree);
+    free(resolved);
+    if (options.spool)
+        fclose(options.spool);
+    return ok;
+}
+
+void assignment_free(Assignment *assignment)
+{
+    json_t *parts[] = { assignment->body,    assignment->name,  assignment->solutions,
+                        assignment->modules, assignment->steps, assignment->folder,
+                        assignment->warnings };
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        json_decref(parts[i]);
+    *assignment = (Assignment){ 0 };
+}

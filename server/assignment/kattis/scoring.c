@@ -1,0 +1,268 @@
+/* Turns a package's rules of scoring into points, all-or-nothing groups and requirements. */
+#include "server/assignment/kattis/package.h"
+#include "server/base/json.h"
+#include "server/grade/text.h"
+
+enum {
+    DEFAULT_MAX_SCORE = 100
+};
+
+static const json_t *items_of(const json_t *group)
+{
+    return json_object_get(group, "items");
+}
+
+static const char *name_of(const json_t *item)
+{
+    return json_string_value(json_object_get(item, "name"));
+}
+
+static size_t count_tests(const json_t *item)
+{
+    size_t count = json_object_get(item, "test") != NULL;
+    for (size_t i = 0; i < json_array_size(items_of(item)); i++)
+        count += count_tests(json_array_get(items_of(item), i));
+    return count;
+}
+
+/* Sets a field in each test of an item. Takes over `value`. */
+static bool set_all(Package *package, const json_t *item, const char *field, json_t *value)
+{
+    json_t *test = json_object_get(item, "test");
+    bool ok = !test || json_put(test, field, json_incref(value), package->problem);
+    for (size_t i = 0; ok && i < json_array_size(items_of(item)); i++)
+        ok = set_all(package, json_array_get(items_of(item), i), field, json_incref(value));
+    json_decref(value);
+    return ok;
+}
+
+static bool share_out(Package *package, const json_t *item, double score)
+{
+    return set_all(package, item, "points", json_real(score / (double)count_tests(item)));
+}
+
+static bool make_whole(Package *package, const json_t *item)
+{
+    return set_all(package, item, "group", json_string(*name_of(item) ? name_of(item) : "all"));
+}
+
+static bool require(Package *package, const json_t *item, json_t *groups)
+{
+    return !json_array_size(groups) || set_all(package, item, "requires", json_copy(groups));
+}
+
+static bool add_once(Package *package, json_t *names, json_t *name)
+{
+    return !name || words_include(names, json_string_value(name)) ||
+           json_push(names, json_incref(name), package->problem);
+}
+
+/* Adds the groups that the item's tests are in, and those that they require. */
+static bool collect_groups(Package *package, const json_t *item, json_t *names)
+{
+    const json_t *test = json_object_get(item, "test");
+    const json_t *required = json_object_get(test, "requires");
+    bool ok = add_once(package, names, json_object_get(test, "group"));
+    for (size_t i = 0; ok && i < json_array_size(required); i++)
+        ok = add_once(package, names, json_array_get(required, i));
+    for (size_t i = 0; ok && i < json_array_size(items_of(item)); i++)
+        ok = collect_groups(package, json_array_get(items_of(item), i), names);
+    return ok;
+}
+
+/* The legacy format: each group has a grader, which sums, averages or takes the least. */
+
+typedef struct {
+    const char *mode;
+    bool breaks, always_accepts, accepts_any, ignores_sample;
+    double accept_score;
+} Grader;
+
+static bool read_grader(Package *package, const json_t *group, Grader *grader)
+{
+    static const char *const modes[] = { "sum", "avg", "min", "max" };
+    const json_t *settings = json_object_get(group, "settings");
+    json_auto_t *flags = package_words(package, settings, "grader_flags");
+    const char *on_reject = package_word(settings, "on_reject", "break");
+    double reject_score = 0;
+    *grader = (Grader){ "sum", strcmp(on_reject, "break") == 0, .accept_score = 1 };
+    if (!flags || !package_amount(package, settings, "accept_score", &grader->accept_score) ||
+        !package_amount(package, settings, "reject_score", &reject_score))
+        return problem_prefix(package->problem, "data/%s: ", name_of(group));
+    for (size_t i = 0; i < json_array_size(flags); i++) {
+        Bytes flag = json_bytes(json_array_get(flags, i));
+        if (!has_word(bytes_of("sum avg min max worst_error first_error always_accept "
+                               "ignore_sample accept_if_any_accepted"),
+                      flag))
+            return cannot_honour(package, "the grader flag %.40s of data/%s", flag.data,
+                                 name_of(group));
+        for (size_t j = 0; j < sizeof modes / sizeof *modes; j++)
+            grader->mode = bytes_equal(flag, bytes_of(modes[j])) ? modes[j] : grader->mode;
+    }
+    grader->always_accepts = words_include(flags, "always_accept");
+    grader->accepts_any = words_include(flags, "accept_if_any_accepted");
+    grader->ignores_sample = words_include(flags, "ignore_sample") && !*name_of(group);
+    if (reject_score != 0 || (!grader->breaks && strcmp(on_reject, "continue") != 0))
+        return cannot_honour(package, "the %s of data/%s",
+                             reject_score != 0 ? "reject_score" : "on_reject", name_of(group));
+    return true;
+}
+
+typedef struct {
+    double score;  /* if all is accepted */
+    bool is_whole; /* it earns all of that or nothing */
+    bool can_fail; /* one failure fails it, which may stop the group above */
+} Worth;
+
+static bool score_legacy(Package *package, const json_t *item, double accept_score, double scale,
+                         json_t *required, Worth *worth);
+
+/* Scores each item by itself. Where a failure stops the group, an item requires those before it. */
+static bool score_items(Package *package, const json_t *group, const Grader *grader, double scale,
+                        json_t *required, Worth *total)
+{
+    json_auto_t *before = json_copy(required);
+    const json_t *items = items_of(group);
+    bool is_least = strcmp(grader->mode, "min") == 0, is_first = true;
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        Worth worth;
+        if (grader->ignores_sample && strcmp(name_of(item), "sample") == 0) {
+            if (!share_out(package, item, 0))
+                return false;
+            continue;
+        }
+        if (!score_legacy(package, item, grader->accept_score, scale, before, &worth) ||
+            (grader->breaks && !total->is_whole && worth.can_fail &&
+             !collect_groups(package, item, before)))
+            return false;
+        if (is_least && !worth.is_whole)
+            return cannot_honour(package, "min over the partial scores of data/%s", name_of(item));
+        if (!is_least || is_first || worth.score < total->score)
+            total->score = is_least ? worth.score : total->score + worth.score;
+        is_first = false;
+    }
+    return true;
+}
+
+static bool score_legacy(Package *package, const json_t *item, double accept_score, double scale,
+                         json_t *required, Worth *worth)
+{
+    size_t count = json_array_size(items_of(item));
+    if (!count) {
+        *worth = (Worth){ accept_score * scale, true, true };
+        return share_out(package, item, worth->score) && make_whole(package, item) &&
+               require(package, item, required);
+    }
+    Grader grader;
+    if (!read_grader(package, item, &grader))
+        return false;
+    if (strcmp(grader.mode, "max") == 0)
+        return cannot_honour(package, "the grader flag max of data/%s", name_of(item));
+    bool is_strict = !grader.always_accepts && !grader.accepts_any;
+    bool has_only_cases =
+        json_object_get(json_array_get(items_of(item), 0), "test") && count == count_tests(item);
+    *worth = (Worth){
+        .is_whole =
+            strcmp(grader.mode, "min") == 0 || (is_strict && grader.breaks && has_only_cases),
+        .can_fail = is_strict,
+    };
+    if (strcmp(grader.mode, "avg") == 0) {
+        if (grader.breaks && !worth->is_whole)
+            return cannot_honour(package, "avg with on_reject: break in data/%s", name_of(item));
+        bool skips = grader.ignores_sample && count > 1;
+        scale /= (double)(count - skips);
+    }
+    if (!score_items(package, item, &grader, scale, required, worth))
+        return false;
+    const json_t *scored = grader.ignores_sample ? json_array_get(items_of(item), count - 1) : item;
+    return !worth->is_whole ||
+           (share_out(package, scored, worth->score) && make_whole(package, scored));
+}
+
+/* The current format: data/secret and the groups directly in it have a max_score. */
+
+static const json_t *find_group(const json_t *group, const char *name)
+{
+    const json_t *found = items_of(group) && strcmp(name_of(group), name) == 0 ? group : NULL;
+    for (size_t i = 0; !found && i < json_array_size(items_of(group)); i++)
+        found = find_group(json_array_get(items_of(group), i), name);
+    return found;
+}
+
+static bool read_required(Package *package, const json_t *top, const json_t *group,
+                          json_t *required)
+{
+    json_auto_t *names = package_words(package, json_object_get(group, "settings"), "require_pass");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        const json_t *other = find_group(top, name);
+        if (!other && strcmp(name, "sample") == 0)
+            continue;
+        json_auto_t *groups = json_array();
+        if (other && !collect_groups(package, other, groups))
+            return false;
+        if (!words_include(groups, name) || strcmp(name, name_of(group)) >= 0)
+            return refuse(package->problem, 400,
+                          "data/%s: require_pass names %.60s, which is no "
+                          "earlier pass-fail group",
+                          name_of(group), name);
+        if (!collect_groups(package, other, required))
+            return false;
+    }
+    return names;
+}
+
+static bool score_current(Package *package, const json_t *top, const json_t *group, json_t *above,
+                          Worth *worth)
+{
+    const json_t *settings = json_object_get(group, "settings"), *items = items_of(group);
+    const char *name = name_of(group);
+    bool is_secret = strcmp(name, "secret") == 0;
+    const char *mode = package_word(settings, "score_aggregation", is_secret ? "sum" : "pass-fail");
+    json_auto_t *required = json_copy(above);
+    *worth = (Worth){ DEFAULT_MAX_SCORE, strcmp(mode, "sum") != 0 };
+    if (!has_word(bytes_of("sum min pass-fail"), bytes_of(mode)))
+        return cannot_honour(package, "the score_aggregation \"%.40s\" of data/%s", mode, name);
+    if (strcmp(package_word(settings, "max_score", is_secret ? "" : "unbounded"), "unbounded") == 0)
+        return cannot_honour(package, "the unbounded score of data/%s; give it a max_score", name);
+    if (!package_amount(package, settings, "max_score", &worth->score))
+        return problem_prefix(package->problem, "data/%s: ", name);
+    if (!read_required(package, top, group, required) || !require(package, group, required))
+        return false;
+
+    size_t groups = 0;
+    for (size_t i = 0; is_secret && i < json_array_size(items); i++)
+        groups += items_of(json_array_get(items, i)) != NULL;
+    if (groups && groups < json_array_size(items))
+        return refuse(package->problem, 400, "data/secret must hold tests or groups, not both");
+    for (size_t i = 0; strcmp(mode, "pass-fail") != 0 && i < groups; i++) {
+        Worth part;
+        if (!score_current(package, top, json_array_get(items, i), required, &part))
+            return false;
+        if (worth->is_whole && !part.is_whole)
+            return cannot_honour(package, "min over the partial scores in data/secret");
+        worth->score = i == 0 || part.score < worth->score ? part.score : worth->score;
+    }
+    if (groups && !worth->is_whole)
+        return true;
+    return share_out(package, group, worth->score) &&
+           (!worth->is_whole || make_whole(package, group));
+}
+
+bool package_score(Package *package, const json_t *top)
+{
+    if (!package->is_scoring)
+        return make_whole(package, top);
+    json_auto_t *none = json_array();
+    Worth worth;
+    if (!none)
+        return refuse_out_of_memory(package->problem);
+    if (package->is_legacy)
+        return score_legacy(package, top, 1, 1, none, &worth);
+    const json_t *sample = find_group(top, "sample"), *secret = find_group(top, "secret");
+    if (!secret)
+        return refuse(package->problem, 400, "it has no tests in data/secret");
+    return (!sample || (share_out(package, sample, 0) && make_whole(package, sample))) &&
+           score_current(package, top, secret, none, &worth);
+}

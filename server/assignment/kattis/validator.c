@@ -1,0 +1,151 @@
+/* The default output validator becomes a comparison, and one written in Python a checker. */
+#include <stdlib.h>
+
+#include "server/assignment/kattis/package.h"
+#include "server/base/json.h"
+#include "server/grade/text.h"
+
+extern const char kattis_validator_py[];
+
+static bool is_source_of_another_language(const char *path)
+{
+    const char *dot = strrchr(path_base(path), '.');
+    return has_word(bytes_of("build run"), bytes_of(path_base(path))) ||
+           has_word(bytes_of(".c .cc .cpp .cxx .c++ .C .java .kt .rs .go .hs .cs .js .rb .sh .py2"),
+                    bytes_of(dot));
+}
+
+static bool add_source(Package *package, const Entry *entry, const char *path)
+{
+    json_auto_t *source = package_text(package, entry);
+    if (!source)
+        return false;
+    Bytes text = json_bytes(source), first = line_at(text, 1, false);
+    if (bytes_start_with(first, "#!") && bytes_find(first, "python2"))
+        return cannot_honour(package, "the validator %s, which is Python 2", entry->path);
+    if (package->is_scoring &&
+        (bytes_find(text, "score.txt") || bytes_find(text, "score_multiplier")))
+        return cannot_honour(package, "the validator %s, which gives scores", entry->path);
+    return load_field(package->loader,
+                      json_part(package->loader->assignment->body, "checker_files"), path,
+                      json_incref(source));
+}
+
+static bool load_program(Package *package, Folder program, const char *where)
+{
+    Loader *loader = package->loader;
+    const char *only = NULL;
+    size_t sources = 0;
+    for (size_t i = 0; i < program.count; i++)
+        if (is_source_of_another_language(program.entries[i].path))
+            return cannot_honour(package, "the validator %s: only those in Python are run",
+                                 program.entries[i].path);
+    if (!load_files(loader, program, loader->assignment->body, "checker_files"))
+        return false;
+    for (size_t i = 0; i < program.count; i++) {
+        const char *path = folder_path(program, i);
+        if (!path_stem(path, ".py"))
+            continue;
+        if (!add_source(package, &program.entries[i], path))
+            return false;
+        only = path;
+        sources++;
+    }
+    const char *start = folder_file(program, "__main__.py") ? "__main__.py"
+                        : folder_file(program, "main.py")   ? "main.py"
+                        : sources == 1                      ? only
+                                                            : NULL;
+    if (!start)
+        return cannot_honour(package,
+                             "the validator in %s: it must be one Python file, or have a "
+                             "__main__.py",
+                             where);
+    /* The checker itself has that name in its worker. */
+    json_t *files = json_object_get(loader->assignment->body, "checker_files");
+    if (strcmp(start, "checker.py") == 0) {
+        if (!load_field(loader, files, "__main__.py", json_incref(json_object_get(files, start))))
+            return false;
+        json_object_del(files, start);
+        start = "__main__.py";
+    }
+    return (package->validator = json_string(start)) || refuse_out_of_memory(package->problem);
+}
+
+static bool wants_custom(Package *package, bool *custom)
+{
+    json_auto_t *words = package_words(package, package->metadata, "validation");
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        Bytes word = json_bytes(json_array_get(words, i));
+        if (!has_word(bytes_of("default custom"), word))
+            return cannot_honour(package, "validation: %.40s", word.data);
+    }
+    if (json_array_size(words))
+        *custom = words_include(words, "custom");
+    return words;
+}
+
+bool package_load_validator(Package *package)
+{
+    Folder root = package->loader->root;
+    const char *where = "output_validator/";
+    bool holds_programs = !folder_under(root, bytes_of(where)).count;
+    where = holds_programs ? "output_validators/" : where;
+    Folder folder = folder_under(root, bytes_of(where)), rest = folder;
+    Child first, second;
+    bool exists = folder_take(&rest, &first), has_more = folder_take(&rest, &second);
+    bool custom = exists;
+    if (!wants_custom(package, &custom))
+        return false;
+    if (custom && !exists)
+        return refuse(package->problem, 400, "validation is custom, but %s is missing", where);
+    /* The legacy format would ignore it, but more likely the line was forgotten. */
+    if (custom && package->is_legacy && holds_programs &&
+        !json_object_get(package->metadata, "validation"))
+        return refuse(package->problem, 400,
+                      "there is a validator, %s%.*s, so problem.yaml must say validation: custom, "
+                      "or validation: default",
+                      where, (int)first.name.size, first.name.data);
+    if (custom && holds_programs && has_more && !first.file)
+        return cannot_honour(package, "several validators in %s", where);
+    return (!custom || load_program(package, has_more ? folder : first.inside, where)) &&
+           package_set_judging(package, package->loader->assignment->body, package->flags);
+}
+
+static bool set_checker(Package *package, json_t *target, const json_t *flags)
+{
+    json_auto_t *command = json_pack("[O]", package->validator);
+    /* A JSON array of strings is a Python list too. */
+    char *text = json_array_extend(command, (json_t *)flags) == 0 ? json_dumps(command, 0) : NULL;
+    json_t *source = text ? json_sprintf("%s\n\nCOMMAND += %s\n", kattis_validator_py, text) : NULL;
+    free(text);
+    return json_put(target, "checker", source, package->problem);
+}
+
+static bool set_comparison(Package *package, json_t *target, const json_t *flags)
+{
+    json_t *how = json_pack("{ss ss}", "mode", "tokens", "ignore_case", "ascii");
+    Problem *problem = package->problem;
+    bool ok = json_put(target, "compare", how, problem);
+    for (size_t i = 0; ok && i < json_array_size(flags); i++) {
+        const char *flag = json_string_value(json_array_get(flags, i));
+        double amount;
+        if (strcmp(flag, "case_sensitive") == 0)
+            ok = json_put(how, "ignore_case", json_false(), problem);
+        else if (strcmp(flag, "space_change_sensitive") == 0)
+            ok = json_put(how, "mode", json_string("exact"), problem);
+        else if (!has_word(bytes_of("float_tolerance float_absolute_tolerance "
+                                    "float_relative_tolerance"),
+                           bytes_of(flag)))
+            ok = refuse(problem, 400, "the default validator has no flag \"%.60s\"", flag);
+        else if (!parse_amount(json_string_value(json_array_get(flags, ++i)), &amount))
+            ok = refuse(problem, 400, "the validator's flag %s needs a number after it", flag);
+        else
+            ok = json_put(how, flag + strlen("float_"), json_real(amount), problem);
+    }
+    return ok;
+}
+
+bool package_set_judging(Package *package, json_t *target, const json_t *flags)
+{
+    return (package->validator ? set_checker : set_comparison)(package, target, flags);
+}

@@ -1,0 +1,310 @@
+#include "server/assignment/settings.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+#include "server/base/json.h"
+#include "server/core/run_request.h"
+#include "server/grade/text.h"
+
+typedef enum {
+    TEXT,   /* as it stands */
+    LINES,  /* text whose last line ends too */
+    WORD,   /* this and all below may have a comment after them */
+    WORDS,  /* parted by spaces */
+    NAMES,  /* parted by commas or spaces */
+    GROUPS, /* parted by commas */
+    SWITCH,
+    NUMBER,
+} Form;
+
+enum {
+    FOR_ALL = 1,
+    FOR_TEST = 2,
+    FOR_BOTH = FOR_ALL | FOR_TEST,
+    OURS = 4, /* no field of a request */
+};
+
+typedef struct {
+    const char *name;
+    Form form;
+    unsigned use;
+    const char *part;  /* the object of the request that holds it, if any */
+    const char *field; /* if that is not its name */
+} Key;
+
+static const Key keys[] = {
+    { "name", TEXT, FOR_ALL | OURS },
+    { "verbatim", SWITCH, FOR_ALL | OURS },
+    { "step_factor", NUMBER, FOR_ALL | OURS },
+    { "min_steps", NUMBER, FOR_ALL | OURS },
+    { "filename", WORD, FOR_ALL },
+    { "engine", WORD, FOR_ALL },
+    { "python", WORD, FOR_ALL },
+    { "seed", NUMBER, FOR_ALL },
+    { "stop_on_failure", SWITCH, FOR_ALL },
+    { "ban_modules", NAMES, FOR_ALL, "ban", "modules" },
+    { "ban_builtins", NAMES, FOR_ALL, "ban", "builtins" },
+    { "ban_methods", NAMES, FOR_ALL, "ban", "methods" },
+    { "compare", WORD, FOR_BOTH, "compare", "mode" },
+    { "tolerance", NUMBER, FOR_BOTH, "compare" },
+    { "absolute_tolerance", NUMBER, FOR_BOTH, "compare" },
+    { "relative_tolerance", NUMBER, FOR_BOTH, "compare" },
+    { "ignore_case", SWITCH, FOR_BOTH, "compare" },
+    { "ignore_prompts", SWITCH, FOR_BOTH },
+    { "args", WORDS, FOR_BOTH },
+#define X(name) { #name, NUMBER, FOR_BOTH, "limits" },
+    LIMIT_NAMES(X)
+#undef X
+        { "points", NUMBER, FOR_TEST },
+    { "hidden", SWITCH, FOR_TEST },
+    { "group", WORD, FOR_TEST },
+    { "requires", GROUPS, FOR_TEST },
+    { "stdin", LINES, FOR_TEST },
+    { "expected", LINES, FOR_TEST },
+    { "call", TEXT, FOR_TEST },
+    { "setup", TEXT, FOR_TEST },
+    { "returns", TEXT, FOR_TEST },
+    { "raises", TEXT, FOR_TEST },
+    { "doctest", LINES, FOR_TEST },
+};
+
+static const Key *find_key(const char *name)
+{
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (strcasecmp(keys[i].name, name) == 0)
+            return &keys[i];
+    return NULL;
+}
+
+/* Without a comment after it, or quotes around it. */
+static Bytes bare(Bytes text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (strchr("#;", text.data[i]) && (i == 0 || strchr(" \t", text.data[i - 1])))
+            text.size = i;
+    text = trim(text);
+    bool is_quoted = text.size > 1 && strchr("\"'", *text.data) &&
+                     memchr(text.data + 1, *text.data, text.size - 1) == text.data + text.size - 1;
+    return is_quoted ? (Bytes){ text.data + 1, text.size - 2 } : text;
+}
+
+static json_t *read_list(Bytes text, Form form)
+{
+    json_t *items = json_array();
+    while (text.size) {
+        Bytes item = trim(take_until(&text, ","));
+        if (form == GROUPS)
+            items = json_append(items, json_stringn(item.data, item.size));
+        for (Bytes word; form == NAMES && take_word(&item, &word);)
+            items = json_append(items, json_stringn(word.data, word.size));
+    }
+    return items;
+}
+
+static json_t *read_switch(const char *word)
+{
+    static const char *const words[] = { "no", "yes", "false", "true", "off", "on", "0", "1" };
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return json_boolean(i % 2);
+    return NULL;
+}
+
+static json_t *read_number(const char *word)
+{
+    double amount;
+    if (!parse_amount(word, &amount) || amount > 1e15)
+        return NULL;
+    return amount == floor(amount) ? json_integer((json_int_t)amount) : json_real(amount);
+}
+
+static json_t *read_value(const Key *key, Bytes text, Problem *problem)
+{
+    Bytes plain = bare(text);
+    char word[64];
+    snprintf(word, sizeof word, "%.*s", (int)plain.size, plain.data);
+    json_t *value = NULL;
+    switch (key->form) {
+    case SWITCH:
+        if (!(value = read_switch(word)))
+            refuse(problem, 400, "%s is \"%s\"; it must be yes or no", key->name, word);
+        return value;
+    case NUMBER:
+        if (plain.size >= sizeof word || !(value = read_number(word)))
+            refuse(problem, 400, "%s is \"%s\"; it must be a number such as 2, 0.5 or 1e-6",
+                   key->name, word);
+        return value;
+    case TEXT:
+        value = json_stringn(text.data, text.size);
+        break;
+    case LINES:
+        value = strcmp(key->name, "doctest") == 0 && json_is_true(read_switch(word))
+                    ? json_true()
+                    : json_sprintf("%s%s", text.data, text.size ? "\n" : "");
+        break;
+    case WORD:
+        value = plain.size ? json_stringn(plain.data, plain.size) : json_null();
+        break;
+    case WORDS:
+        value = json_words(plain);
+        break;
+    case NAMES:
+    case GROUPS:
+        value = read_list(plain, key->form);
+    }
+    if (!value)
+        refuse_out_of_memory(problem);
+    return value;
+}
+
+static bool set_ours(Loader *loader, const char *name, json_t *value)
+{
+    Assignment *assignment = loader->assignment;
+    if (strcmp(name, "name") == 0) {
+        json_decref(assignment->name);
+        assignment->name = json_incref(value);
+    } else if (strcmp(name, "verbatim") == 0) {
+        loader->verbatim = json_is_true(value);
+    } else if (json_number_value(value) < 1) {
+        return refuse(loader->problem, 400, "%s must be at least 1", name);
+    } else if (strcmp(name, "step_factor") == 0) {
+        assignment->step_factor = json_number_value(value);
+    } else {
+        assignment->min_steps = (int64_t)json_number_value(value);
+    }
+    return true;
+}
+
+/* A request's test replaces the comparison whole, but here it changes only what it names. */
+static bool inherit_comparison(Loader *loader, json_t *test)
+{
+    json_t *general = json_object_get(loader->assignment->body, "compare");
+    return !general || json_object_get(test, "compare") ||
+           json_put(test, "compare", json_copy(general), loader->problem);
+}
+
+static bool set_value(Loader *loader, json_t *target, const Key *key, Bytes text)
+{
+    json_auto_t *value = read_value(key, text, loader->problem);
+    const char *field = key->field ? key->field : key->name;
+    if (!value)
+        return false;
+    if (key->use & OURS)
+        return set_ours(loader, key->name, value);
+    if (key->part && strcmp(key->part, "compare") == 0 && !inherit_comparison(loader, target))
+        return false;
+    json_t *holder = key->part ? json_part(target, key->part) : target;
+    if (!json_is_null(value))
+        return json_put(holder, field, json_incref(value), loader->problem);
+    json_object_del(holder, field);
+    return true;
+}
+
+static bool at_line(Loader *loader, const json_t *place)
+{
+    return problem_prefix(loader->problem, "%s:%d: ", ASSIGNMENT_SETTINGS_FILE,
+                          (int)json_integer_value(json_object_get(place, "line")));
+}
+
+static bool check_key(const Key *key, const char *name, unsigned use, Problem *problem)
+{
+    if (!key)
+        return refuse(problem, 400, "there is no setting called \"%.60s\"", name);
+    return key->use & use ||
+           refuse(problem, 400, "%s belongs %s", name,
+                  use == FOR_ALL ? "under a [test NAME], or under [test *] for all tests"
+                                 : "at the top, before the first [test NAME]");
+}
+
+/* With no `target`, only the settings that are ours are applied. */
+static bool apply_section(Loader *loader, const json_t *section, json_t *target, unsigned use)
+{
+    const char *name;
+    json_t *given;
+    json_object_foreach(json_object_get(section, "values"), name, given)
+    {
+        const Key *key = find_key(name);
+        if (!check_key(key, name, use, loader->problem) ||
+            ((target || key->use & OURS) &&
+             !set_value(loader, target, key, json_bytes(json_object_get(given, "text")))))
+            return at_line(loader, given);
+    }
+    return true;
+}
+
+static const char *title_of(const json_t *section)
+{
+    return json_string_value(json_object_get(section, "title"));
+}
+
+static bool apply_general(Loader *loader, const json_t *sections, json_t *target)
+{
+    for (size_t i = 0; i < json_array_size(sections); i++) {
+        const json_t *section = json_array_get(sections, i);
+        if ((i == 0 || strcasecmp(title_of(section), "assignment") == 0) &&
+            !apply_section(loader, section, target, FOR_ALL))
+            return false;
+    }
+    return true;
+}
+
+bool settings_before_tests(Loader *loader, const json_t *sections)
+{
+    return apply_general(loader, sections, NULL);
+}
+
+static bool defines_a_test(const json_t *section)
+{
+    const char *name;
+    json_t *given;
+    json_object_foreach(json_object_get(section, "values"), name, given)
+    {
+        const Key *key = find_key(name);
+        if (key && has_word(bytes_of("call stdin expected doctest"), bytes_of(key->name)))
+            return true;
+    }
+    return false;
+}
+
+static bool apply_to_tests(Loader *loader, const json_t *section, const char *name)
+{
+    if (defines_a_test(section)) {
+        json_t *test = add_test(loader, bytes_of(name));
+        return test ? apply_section(loader, section, test, FOR_TEST) : at_line(loader, section);
+    }
+    json_t *tests = assignment_tests(loader->assignment);
+    bool matched = false;
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        json_t *test = json_array_get(tests, i);
+        if (strcmp(name, test_name(test)) != 0 && fnmatch(name, test_name(test), 0) != 0)
+            continue;
+        if (!apply_section(loader, section, test, FOR_TEST))
+            return false;
+        matched = true;
+    }
+    return matched ||
+           refuse(loader->problem, 400,
+                  "[test %.100s] matches no test so far; a new one needs call, stdin, expected or "
+                  "doctest",
+                  name) ||
+           at_line(loader, section);
+}
+
+bool settings_apply(Loader *loader, const json_t *sections)
+{
+    if (!apply_general(loader, sections, loader->assignment->body))
+        return false;
+    for (size_t i = 1; i < json_array_size(sections); i++) {
+        const json_t *section = json_array_get(sections, i);
+        const char *title = title_of(section);
+        if (strcasecmp(title, "assignment") == 0)
+            continue;
+        if (strncasecmp(title, "test ", 5) != 0)
+            return refuse(loader->problem, 400, "[%.60s] must be [test NAME]", title) ||
+                   at_line(loader, section);
+        if (!apply_to_tests(loader, section, trim(bytes_of(title + 5)).data))
+            return false;
+    }
+    return true;
+}
