@@ -1,0 +1,2 @@
+def merge_sort(items: list) -> list:
+    return sorted(items)
