@@ -18,6 +18,7 @@ foreach(harness common script call unit examples)
     cloche_embed(cloche_server harness_${harness} grade/harness/${harness}.py)
 endforeach()
 cloche_embed(cloche_server kattis_validator_py assignment/kattis/validator.py)
+cloche_embed(cloche_server report_css reports/report.css)
 include(web/assets.cmake)
 
 add_executable(cloche cli/main.c)

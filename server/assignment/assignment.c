@@ -145,3 +145,18 @@ void assignment_free(Assignment *assignment)
         json_decref(parts[i]);
     *assignment = (Assignment){ 0 };
 }
+
+json_t *body_with_all_shown(json_t *body)
+{
+    const json_t *tests = json_object_get(body, "tests");
+    json_t *shown = json_array(), *copy = json_copy(body);
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        json_t *test = json_copy(json_array_get(tests, i));
+        json_object_del(test, "hidden");
+        shown = json_append(shown, test);
+    }
+    if (json_object_set_new(copy, "tests", shown) == 0)
+        return copy;
+    json_decref(copy);
+    return NULL;
+}

@@ -35,3 +35,6 @@ const char *assignment_filename(const Assignment *assignment);
 
 json_t *assignment_tests(const Assignment *assignment);
 const char *test_name(const json_t *test);
+
+/* A copy of a body in which no test is hidden. It shares the tests' values. NULL without memory. */
+json_t *body_with_all_shown(json_t *body);

@@ -68,6 +68,7 @@ extern const Command *const commands[];
 extern const Command serve_command;
 extern const Command run_command;
 extern const Command dis_command;
+extern const Command grade_command;
 extern const Command doctor_command;
 extern const Command key_command;
 extern const Command settings_command;

@@ -8,7 +8,6 @@
 #include <locale.h>
 #include <unistd.h>
 
-#include "sandbox/os/files.h"
 #include "server/grade/text.h"
 
 enum {
@@ -86,7 +85,8 @@ static bool spool_content(Reader *reader, Entry *entry, uint64_t declared)
                 return false;
             declared = entry->size;
         }
-        if (!write_at(entry->spool, (Bytes){ block, (size_t)size }, reader->end))
+        errno = ENOSPC; /* what a short write means */
+        if (pwrite(entry->spool, block, (size_t)size, reader->end) != size)
             return refuse(reader->problem, 500, "cannot unpack it: %s", strerror(errno));
         reader->end += size;
     }

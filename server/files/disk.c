@@ -5,12 +5,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "sandbox/os/files.h"
-
 static bool leads_inside(const char *link, const char *root)
 {
     char *target = realpath(link, NULL);
-    bool inside = target && path_is_within(target, bytes_of(root));
+    size_t length = strlen(root);
+    bool inside = target && strncmp(target, root, length) == 0 && strchr("/", target[length]);
     free(target);
     return inside;
 }

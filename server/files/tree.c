@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sandbox/os/files.h"
 #include "server/files/archive.h"
 #include "server/files/disk.h"
 #include "server/files/saved.h"
@@ -108,7 +107,7 @@ json_t *entry_read(const Entry *entry, size_t most, Problem *problem)
     errno = 0;
     int fd = entry->origin ? open(entry->origin, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : entry->spool;
     json_t *content = NULL;
-    if (fd < 0 || !read_at(fd, data, entry->size, entry->offset))
+    if (fd < 0 || pread(fd, data, entry->size, entry->offset) != (ssize_t)entry->size)
         refuse(problem, 400, "cannot read %s: %s", entry->path,
                errno ? strerror(errno) : "it has changed");
     else if (!(content = json_stringn_nocheck(data, entry->size)))

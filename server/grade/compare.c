@@ -195,14 +195,19 @@ static bool equal_but_for_spaces(Bytes a, Bytes b)
     }
 }
 
+bool output_matches(Comparison how, Bytes expected, Bytes actual)
+{
+    Difference unused;
+    return match(how, expected, actual, &unused) == MATCH_YES;
+}
+
 static bool would_match(Comparison how, CompareMode mode, CaseRule rule, Bytes expected,
                         Bytes actual)
 {
-    Difference unused;
-    return match((Comparison){ mode, rule, how.tolerance }, expected, actual, &unused) == MATCH_YES;
+    return output_matches((Comparison){ mode, rule, how.tolerance }, expected, actual);
 }
 
-void note_near_miss(Comparison how, Bytes expected, Bytes actual, FILE *feedback)
+bool note_near_miss(Comparison how, Bytes expected, Bytes actual, FILE *feedback)
 {
     if (equal_but_for_spaces(expected, actual) ||
         would_match(how, COMPARE_TOKENS, how.letter_case, expected, actual))
@@ -214,6 +219,9 @@ void note_near_miss(Comparison how, Bytes expected, Bytes actual, FILE *feedback
     else if (how.mode != COMPARE_UNORDERED &&
              would_match(how, COMPARE_UNORDERED, how.letter_case, expected, actual))
         fputs("\nThe right lines are there, in another order.", feedback);
+    else
+        return false;
+    return true;
 }
 
 static void print_side(FILE *out, const char *label, Bytes line, size_t focus)
@@ -245,7 +253,7 @@ static void explain(Comparison how, Bytes expected, Bytes actual, Difference at,
     size_t focus = common_prefix(wanted, got);
     print_side(out, "\nexpected: ", wanted, focus);
     print_side(out, "\nactual:   ", got, focus);
-    if (how.tolerance.absolute > 0)
+    if (!note_near_miss(how, expected, actual, out) && how.tolerance.absolute > 0 && got.data)
         fprintf(out, "\nA number may be off by %g.", how.tolerance.absolute);
 }
 
@@ -253,9 +261,7 @@ Match compare_output(Comparison how, Bytes expected, Bytes actual, const char *w
 {
     Difference difference;
     Match result = match(how, expected, actual, &difference);
-    if (result == MATCH_NO) {
+    if (result == MATCH_NO)
         explain(how, expected, actual, difference, what, feedback);
-        note_near_miss(how, expected, actual, feedback);
-    }
     return result;
 }

@@ -33,5 +33,8 @@ typedef enum {
 Match compare_output(Comparison how, Bytes expected, Bytes actual, const char *what,
                      FILE *feedback);
 
-/* Adds a sentence if the two differ only in letter case or spacing. */
-void note_near_miss(Comparison how, Bytes expected, Bytes actual, FILE *feedback);
+/* The same, without a word. False too when memory ran out. */
+bool output_matches(Comparison how, Bytes expected, Bytes actual);
+
+/* Adds a sentence if the two differ only in letter case or spacing, and says if it did. */
+bool note_near_miss(Comparison how, Bytes expected, Bytes actual, FILE *feedback);

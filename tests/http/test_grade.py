@@ -71,11 +71,13 @@ class OnAnyEngine:
         self.assertIn("ZeroDivisionError", third["feedback"])
 
     def test_returned_values_compare_as_in_python(self):
-        literals = r"""1; 1.0; True; 0; -0.0; False; None; '1'; b'1'; 1+0j; 2j; -1.5e3; -1500; 0x10; 1_6
-            9007199254740993; 9007199254740992.0; 9007199254740992; 1e30; 1000000000000000000000000000000
+        literals = r"""1; 1.0; True; 0; -0.0; False; None; '1'; b'1'; 1+0j; 2j; -1.5e3; -1500
+            0x10; 1_6; 9007199254740993; 9007199254740992.0; 9007199254740992
+            1e30; 1000000000000000000000000000000
             (1,); (1); [1]; [1.0]; {1}; {1, 1.0, True}; set(); {}; (); []; 1, 2; (1, 2); [[]]; [()]
             {1: 2, 3: 4}; {3: 4, 1.0: 2}; {1: 0, 3: 4, 1: 2}; {(1, 'a'), None}; {None, (1.0, "a")}
-            'é\n'; '\xe9\12'; '\N{LATIN SMALL LETTER E WITH ACUTE}' '\n'; r'\n'; '\\n'; '\ud800\0'; ''; b''"""
+            'é\n'; '\xe9\12'; '\N{LATIN SMALL LETTER E WITH ACUTE}' '\n'; r'\n'; '\\n'
+            '\ud800\0'; ''; b''"""
         literals = [text.strip() for line in literals.splitlines() for text in line.split(";")]
         pairs = [(a, b) for i, a in enumerate(literals) for b in literals[i : i + 3]]
         self.check(
@@ -388,6 +390,19 @@ def check(stdin, expected, actual):
         result = self.grade("print(1)", [{"group": g, "expected": e} for g, e in rows])
         self.assertEqual([test["points"] for test in result["tests"]], [1, 1, 0, 0])
         self.assertEqual(result["tests"][2]["verdict"], YES)
+
+    def test_required_groups(self):
+        tests = [
+            {"group": "good", "expected": "1"},
+            {"group": "bad", "expected": "2"},
+            {"requires": ["good"], "expected": "1"},
+            {"requires": ["good", "bad"], "expected": "1"},
+        ]
+        results = self.grade("print(1)", tests)["tests"]
+        self.assertEqual([test["points"] for test in results], [1, 0, 1, 0])
+        self.assertIn("depends on", results[3]["feedback"])
+        reply = self.client.post("/v1/grade", {"code": "", "tests": tests[2:]})
+        self.expect_refusal(reply, 400, "tests[0].requires[0]")
 
     def test_stop_on_failure_goes_by_order_not_by_speed(self):
         code = f"import time\nn = input()\nif n == 's':\n    {SPIN}\ntime.sleep(float(n))\nprint(0)"

@@ -27,7 +27,7 @@ def failure_of(example: doctest.Example, names: dict) -> "str | None":
     except MemoryError:
         raise
     except BaseException as error:
-        wanted, message = example.exc_msg, traceback.format_exception_only(error)[-1]
+        wanted, message = example.exc_msg, traceback.format_exception_only(type(error), error)[-1]
         if wanted and flags & doctest.IGNORE_EXCEPTION_DETAIL:
             wanted, message = bare_type(wanted), bare_type(message)
         if wanted and matches(wanted, message, flags):

@@ -1,0 +1,102 @@
+#include "server/assignment/steps.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "server/base/json.h"
+
+enum {
+    DIGEST_DIGITS = 16
+};
+
+/* Of all that the worker is given, and so all that the cost depends on. */
+static json_t *digest_of(const json_t *test)
+{
+    static const char *const fields[] = { "stdin", "args",     "files", "call",
+                                          "setup", "unittest", "case",  "doctest" };
+    json_auto_t *parts = json_array();
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        json_t *part = json_object_get(test, fields[i]);
+        parts = json_append(parts, part ? json_incref(part) : json_null());
+    }
+    char digest[SHA256_HEX_SIZE];
+    return parts && json_digest(parts, digest) ? json_stringn(digest, DIGEST_DIGITS) : NULL;
+}
+
+bool steps_set(Assignment *assignment, const int64_t *costs, uint32_t version, Problem *problem)
+{
+    json_decref(assignment->steps);
+    assignment->steps = json_pack("{si s{}}", "steps_version", (int)version, "tests");
+    const json_t *tests = assignment_tests(assignment);
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        const json_t *test = json_array_get(tests, i);
+        double wanted = ceil((double)costs[i] * assignment->step_factor);
+        json_int_t limit = (json_int_t)fmin(fmax(wanted, (double)assignment->min_steps), 1e15);
+        json_t *row = json_pack("{sI sI so}", "steps", limit, "model_steps", (json_int_t)costs[i],
+                                "digest", digest_of(test));
+        if (!json_put(json_object_get(assignment->steps, "tests"), test_name(test), row, problem))
+            return false;
+    }
+    return true;
+}
+
+bool steps_save(const Assignment *assignment, Problem *problem)
+{
+    char path[PATH_MAX + 32], draft[PATH_MAX + 32];
+    const char *folder = json_string_value(assignment->folder);
+    snprintf(path, sizeof path, "%s/" ASSIGNMENT_STEPS_FILE, folder);
+    snprintf(draft, sizeof draft, "%s/." ASSIGNMENT_STEPS_FILE, folder);
+    remove(draft);
+    FILE *file = fopen(draft, "wxe");
+    bool written = file && json_dumpf(assignment->steps, file, JSON_INDENT(2)) == 0 &&
+                   fputc('\n', file) != EOF;
+    if (file && fclose(file) == 0 && written && rename(draft, path) == 0)
+        return true;
+    refuse(problem, 500, "cannot write " ASSIGNMENT_STEPS_FILE ": %s", strerror(errno));
+    remove(draft);
+    return false;
+}
+
+static void lift_time_limits(json_t *holder)
+{
+    json_object_del(json_object_get(holder, "limits"), "cpu_ms");
+    json_object_del(json_object_get(holder, "limits"), "wall_ms");
+}
+
+static bool apply_to_test(const json_t *row, json_t *test, Problem *problem)
+{
+    json_auto_t *digest = digest_of(test);
+    json_t *limits = json_part(test, "limits"), *steps = json_object_get(row, "steps");
+    if (!digest || !limits)
+        return refuse_out_of_memory(problem);
+    lift_time_limits(test);
+    if (json_object_get(limits, "steps"))
+        return true;
+    if (!json_is_integer(steps) || !json_equal(digest, json_object_get(row, "digest")))
+        return refuse(
+            problem, 400,
+            "the test \"%.200s\" is new or has changed since %s was made; run --calibrate "
+            "again, or delete that file",
+            test_name(test), ASSIGNMENT_STEPS_FILE);
+    return json_put(limits, "steps", json_incref(steps), problem);
+}
+
+bool steps_apply(Assignment *assignment, uint32_t version, Problem *problem)
+{
+    if (json_integer_value(json_object_get(assignment->steps, "steps_version")) != version)
+        return refuse(problem, 400,
+                      "%s is damaged, or counts steps as another version of Cloche did; run "
+                      "--calibrate again, or delete it",
+                      ASSIGNMENT_STEPS_FILE);
+    const json_t *rows = json_object_get(assignment->steps, "tests");
+    const json_t *tests = assignment_tests(assignment);
+    lift_time_limits(assignment->body);
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        json_t *test = json_array_get(tests, i);
+        if (!apply_to_test(json_object_get(rows, test_name(test)), test, problem))
+            return false;
+    }
+    return true;
+}

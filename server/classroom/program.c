@@ -1,0 +1,133 @@
+#include "server/classroom/program.h"
+
+#include "server/files/saved.h"
+#include "server/grade/python/bans.h"
+#include "server/grade/text.h"
+
+enum {
+    MODULES_MAX = 24, /* more sources than this are not searched for imports */
+    SOURCE_BYTES_MAX = 1 << 20,
+};
+
+bool is_python(const char *path)
+{
+    return path_stem(path_base(path), ".py");
+}
+
+bool has_proper_name(const Entry *entry, const Assignment *assignment)
+{
+    const char *name = path_base(entry->path), *wanted = assignment_filename(assignment);
+    size_t stem = path_stem(name, ".py");
+    return strcmp(name, wanted) == 0 ||
+           (stem && stem == path_stem(wanted, ".py") && strncasecmp(name, wanted, stem) == 0);
+}
+
+static bool is_candidate(const Entry *entry, const Assignment *assignment)
+{
+    const char *name = path_base(entry->path);
+    return is_python(name) && strcmp(name, "__init__.py") != 0 &&
+           !json_object_get(assignment->modules, name) &&
+           !json_object_get(json_object_get(assignment->body, "files"), name);
+}
+
+bool is_imported(Folder folder, Bytes module, const Entry *except)
+{
+    json_auto_t *names = json_pack("[s%]", module.data, module.size);
+    size_t read = 0;
+    for (Child child; folder_take(&folder, &child) && read < MODULES_MAX;) {
+        if (!child.file || child.file == except || !is_python(child.name.data) ||
+            bytes_start_with(child.name, "test_"))
+            continue;
+        Problem unused;
+        json_auto_t *source = entry_content(child.file, SOURCE_BYTES_MAX, &unused);
+        if (json_is_string(source) && bans_find_use(&(Bans){ names }, json_bytes(source)).line)
+            return true;
+        read++;
+    }
+    return false;
+}
+
+static const Entry *refuse_choice(const Entry *first, const Entry *second,
+                                  const Assignment *assignment, Problem *problem)
+{
+    refuse(problem, 400, "either %.180s or %.180s could be the program; it must be the one %s",
+           first->path, second->path, assignment_filename(assignment));
+    return NULL;
+}
+
+static const Entry *refuse_absence(const Assignment *assignment, Problem *problem)
+{
+    refuse(problem, 400, "it has no %s, nor any other Python file of its own",
+           assignment_filename(assignment));
+    return NULL;
+}
+
+const Entry *program_among(Folder folder, const Assignment *assignment, Problem *problem)
+{
+    const Entry *candidates[MODULES_MAX],
+        *proper = folder_file(folder, assignment_filename(assignment));
+    size_t count = 0;
+    Folder rest = folder;
+    for (Child child; !proper && folder_take(&rest, &child);) {
+        if (child.file && has_proper_name(child.file, assignment))
+            proper = child.file;
+        else if (child.file && is_candidate(child.file, assignment) && count < MODULES_MAX)
+            candidates[count++] = child.file;
+    }
+    if (proper || count == 1)
+        return proper ? proper : candidates[0];
+    if (count == 0)
+        return refuse_absence(assignment, problem);
+
+    const Entry *found = NULL;
+    for (size_t i = 0; i < count && count < MODULES_MAX; i++) {
+        const char *name = path_base(candidates[i]->path);
+        if (bytes_start_with(bytes_of(name), "test_") ||
+            is_imported(folder, (Bytes){ name, path_stem(name, ".py") }, candidates[i]))
+            continue;
+        if (found)
+            return refuse_choice(found, candidates[i], assignment, problem);
+        found = candidates[i];
+    }
+    return found ? found : refuse_choice(candidates[0], candidates[1], assignment, problem);
+}
+
+static Bytes folder_of(const char *path)
+{
+    return (Bytes){ path, (size_t)(path_base(path) - path) };
+}
+
+/* Lower is likelier: the proper name first, and then the least deep. */
+static size_t rank_of(const Entry *entry, const Assignment *assignment)
+{
+    size_t rank = has_proper_name(entry, assignment) ? 0 : TREE_PATH_SIZE;
+    if (rank && !is_candidate(entry, assignment))
+        return SIZE_MAX;
+    for (const char *at = entry->path; *at; at++)
+        rank += *at == '/';
+    return rank + (rank && bytes_start_with(bytes_of(path_base(entry->path)), "test_")
+                       ? TREE_PATH_SIZE
+                       : 0);
+}
+
+const Entry *program_within(Folder folder, const Assignment *assignment, Folder *home,
+                            Problem *problem)
+{
+    const Entry *best = NULL, *rival = NULL;
+    size_t best_rank = SIZE_MAX;
+    for (size_t i = 0; i < folder.count; i++) {
+        const Entry *entry = &folder.entries[i];
+        size_t rank = rank_of(entry, assignment);
+        if (rank < best_rank)
+            best = entry, best_rank = rank, rival = NULL;
+        else if (best && rank == best_rank &&
+                 !bytes_equal(folder_of(entry->path), folder_of(best->path)))
+            rival = entry;
+    }
+    if (!best)
+        return refuse_absence(assignment, problem);
+    if (rival)
+        return refuse_choice(best, rival, assignment, problem);
+    *home = folder_under(folder, folder_of(best->path + folder.skip));
+    return program_among(*home, assignment, problem);
+}

@@ -1,0 +1,18 @@
+/* Which of a student's files is the program. */
+#pragma once
+#include "server/assignment/assignment.h"
+#include "server/files/tree.h"
+
+bool is_python(const char *path);
+bool has_proper_name(const Entry *entry, const Assignment *assignment);
+
+/* Whether a source directly in the folder, other than `except`, imports the module. */
+bool is_imported(Folder folder, Bytes module, const Entry *except);
+
+/* Among the files directly in the folder: that with the assignment's file name; else the only
+ * source that is no test or support file; else the only one that no other imports. */
+const Entry *program_among(Folder folder, const Assignment *assignment, Problem *problem);
+
+/* The same at any depth. `home` gets the folder that it lies in. NULL on refusal. */
+const Entry *program_within(Folder folder, const Assignment *assignment, Folder *home,
+                            Problem *problem);

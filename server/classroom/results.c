@@ -1,0 +1,120 @@
+#include "server/classroom/results.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/base/json.h"
+#include "server/grade/judge.h"
+
+const char *record_text(const json_t *record, const char *field)
+{
+    const char *text = json_string_value(json_object_get(record, field));
+    return text ? text : "";
+}
+
+double record_number(const json_t *record, const char *field)
+{
+    return json_number_value(json_object_get(record, field));
+}
+
+bool record_has_verdict(const json_t *record, const char *verdict)
+{
+    return strcmp(record_text(record, "verdict"), verdict) == 0;
+}
+
+bool results_open(Results *results, size_t count, Problem *problem)
+{
+    results->count = count;
+    for (size_t i = 0; i < results->plan->test_count; i++)
+        results->max_score += results->plan->tests[i].points;
+    results->slots = calloc(count + 1, sizeof *results->slots);
+    results->passed = calloc(results->plan->test_count + 1, sizeof *results->passed);
+    if (!results->slots || !results->passed)
+        return refuse_out_of_memory(problem);
+    return (results->spool = tmpfile()) ||
+           refuse(problem, 500, "cannot make a scratch file: %s", strerror(errno));
+}
+
+void results_free(Results *results)
+{
+    free(results->slots);
+    free(results->passed);
+    if (results->spool)
+        fclose(results->spool);
+    *results = (Results){ 0 };
+}
+
+static void tally(Results *results, const json_t *record)
+{
+    const json_t *tests = json_object_get(record, "tests");
+    bool is_unjudged = record_has_verdict(record, VERDICT_JUDGE_ERROR);
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        const json_t *test = json_array_get(tests, i);
+        results->passed[i] += record_has_verdict(test, VERDICT_ACCEPTED);
+        is_unjudged |= record_has_verdict(test, VERDICT_JUDGE_ERROR) ||
+                       record_has_verdict(test, run_status_name(RUN_UNSUPPORTED));
+    }
+    results->accepted += record_has_verdict(record, VERDICT_ACCEPTED);
+    results->unjudged += is_unjudged;
+}
+
+bool results_put(Results *results, size_t index, const json_t *record, Problem *problem)
+{
+    size_t size;
+    char *text = json_print(record, &size);
+    if (!text)
+        return refuse_out_of_memory(problem);
+    bool written =
+        (fwrite(text, size + 1, 1, results->spool) == 1 && fflush(results->spool) == 0) ||
+        refuse(problem, 500, "cannot write a scratch file: %s", strerror(errno));
+    free(text);
+    results->slots[index] = (ResultSlot){ results->end, size + 1, record_number(record, "score") };
+    results->end += (off_t)size + 1;
+    tally(results, record);
+    return written;
+}
+
+json_t *results_get(const Results *results, size_t index)
+{
+    ResultSlot slot = results->slots[index];
+    char *text = malloc(slot.size);
+    json_t *record =
+        text && pread(fileno(results->spool), text, slot.size, slot.offset) == (ssize_t)slot.size
+            ? json_parse_own(text)
+            : NULL;
+    free(text);
+    return record;
+}
+
+static int order_scores(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+bool results_spread(const Results *results, Spread *spread)
+{
+    size_t count = results->count;
+    double *scores = calloc(count + 1, sizeof *scores), sum = 0;
+    *spread = (Spread){ 0 };
+    if (!scores)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sum += scores[i] = results->slots[i].score;
+    qsort(scores, count, sizeof *scores, order_scores);
+    if (count)
+        *spread = (Spread){ sum / (double)count, (scores[(count - 1) / 2] + scores[count / 2]) / 2,
+                            scores[0], scores[count - 1] };
+    free(scores);
+    return true;
+}
+
+const char *results_test_label(const Results *results, size_t index, char room[LABEL_SIZE])
+{
+    const Test *test = &results->plan->tests[index];
+    if (!test->hidden || results->shows_hidden)
+        return test->name;
+    snprintf(room, LABEL_SIZE, "test %zu (hidden)", index + 1);
+    return room;
+}

@@ -1,0 +1,271 @@
+/* cloche grade: an assignment and a class, with no daemon. */
+#include <stdlib.h>
+
+#include "config/checks.h"
+#include "server/assignment/steps.h"
+#include "server/base/clock.h"
+#include "server/base/json.h"
+#include "server/classroom/batch.h"
+#include "server/classroom/model.h"
+#include "server/cli/grade_output.h"
+#include "server/grade/request.h"
+#include "server/grade/text.h"
+
+enum {
+    DEFAULT_ZIP_MB = 512,
+    ZIP_MB_MAX = 1 << 20,
+    QUEUE_LENGTH = 1 << 20,
+    LEFT_OUT_SHOWN = 10,
+};
+
+typedef struct {
+    const CommandLine *line;
+    const char *path; /* of the assignment */
+    Assignment assignment;
+    Roster roster;
+    Caller caller;
+    Plan plan;
+    Problem problem;
+} Session;
+
+static bool has(const Session *session, const char *option)
+{
+    return command_line_option(session->line, option);
+}
+
+static int fail(const Session *session, const char *subject)
+{
+    return grade_say(session->problem.status < 500 ? EXIT_USAGE : EXIT_FAILURE, subject,
+                     session->problem.detail);
+}
+
+/* Says a refusal of the request in the terms of the folder and of the command line. */
+static bool reword(Session *session)
+{
+    Problem *problem = &session->problem, original = *problem;
+    const char *detail = original.detail, *name = NULL;
+    char *end;
+    if (bytes_start_with(bytes_of(detail), "tests[")) {
+        size_t index = strtoul(detail + strlen("tests["), &end, 10);
+        name = test_name(json_array_get(assignment_tests(&session->assignment), index));
+        detail = end + strspn(end, "].");
+    }
+    refuse(problem, original.status, "%s%s", detail,
+           strstr(detail, "over its ceiling") ? ", or raise the setting limits.max_*" : "");
+    return name && problem_prefix(problem, "the test \"%.100s\": ", name);
+}
+
+static bool make_plan(Session *session)
+{
+    RunPolicy policy = caller_policy(&session->caller);
+    json_auto_t *nothing = json_pack("{ss}", "code", "");
+    json_auto_t *request = grade_request(session->assignment.body, nothing, &session->problem);
+    return request &&
+           (plan_parse(&session->plan, request, &policy, &session->problem) || reword(session));
+}
+
+static void print_warnings(Session *session)
+{
+    json_t *warnings = session->assignment.warnings;
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        grade_say(0, session->path, json_string_value(json_array_get(warnings, i)));
+    json_array_clear(warnings);
+}
+
+static bool prepare_assignment(Session *session)
+{
+    Assignment *assignment = &session->assignment;
+    Problem *problem = &session->problem;
+    bool calibrates = has(session, "calibrate");
+    bool ok = (!calibrates || model_calibrate(&session->caller, assignment, problem) ||
+               reword(session)) &&
+              model_settle_limits(&session->caller, assignment, problem) && make_plan(session) &&
+              (!calibrates || !assignment->folder || steps_save(assignment, problem));
+    print_warnings(session);
+    return ok;
+}
+
+static int print_steps(const Session *session)
+{
+    json_t *steps = session->assignment.steps;
+    if (has(session, "json"))
+        return json_dumpf(steps, stdout, JSON_INDENT(2)) == 0 && puts("") >= 0 ? EXIT_SUCCESS
+                                                                               : EXIT_FAILURE;
+    printf("%14s %14s  Test\n", "Model's steps", "Limit");
+    for (size_t i = 0; i < session->plan.test_count; i++) {
+        const Test *test = &session->plan.tests[i];
+        const json_t *row = json_object_get(json_object_get(steps, "tests"), test->name);
+        printf("%14.0f %14.0f  ", record_number(row, "model_steps"),
+               record_number(json_object_get(test->source, "limits"), "steps"));
+        print_excerpt(stdout, bytes_of(test->name), 0);
+        putchar('\n');
+    }
+    puts("\nThe limits are saved in " ASSIGNMENT_STEPS_FILE ", and apply from now on.");
+    return EXIT_SUCCESS;
+}
+
+static int print_export(const Session *session)
+{
+    char *text = json_print_exactly(session->assignment.body);
+    int status = text && puts(text) >= 0
+                     ? EXIT_SUCCESS
+                     : command_fail(EXIT_FAILURE, "cannot print the assignment");
+    free(text);
+    return status;
+}
+
+static int status_of(const Session *session, const Results *results)
+{
+    if (results->unjudged)
+        command_fail(0,
+                     "%zu of %zu submissions met judge_error or unsupported, so their scores may "
+                     "be too low",
+                     results->unjudged, results->count);
+    bool falls_short = has(session, "strict") && results->accepted < results->count;
+    return results->unjudged || session->roster.refused || falls_short ? EXIT_FAILURE
+                                                                       : EXIT_SUCCESS;
+}
+
+static int grade_class(Session *session)
+{
+    Assignment *assignment = &session->assignment;
+    Problem *problem = &session->problem;
+    Results results = { json_string_value(assignment->name), &session->plan,
+                        has(session, "show-hidden") };
+    json_auto_t *body =
+        results.shows_hidden ? body_with_all_shown(assignment->body) : json_copy(assignment->body);
+    ProgressBar bar = { clock_steady_ms() };
+    Batch batch = { session->caller,      &session->roster,    body,
+                    has(session, "html"), progress_bar_update, &bar };
+    progress_bar_update(&bar, 0, session->roster.count);
+    bool graded = (body || refuse_out_of_memory(problem)) &&
+                  (!has(session, "lcov") ||
+                   json_put(body, "inspect", json_pack("[s]", "coverage"), problem)) &&
+                  results_open(&results, session->roster.count, problem) &&
+                  batch_grade(&batch, &results, problem);
+    int status = !graded                                        ? fail(session, NULL)
+                 : grade_write_outputs(session->line, &results) ? status_of(session, &results)
+                                                                : EXIT_FAILURE;
+    results_free(&results);
+    return status;
+}
+
+static int use_service(Session *session, const Settings *settings)
+{
+    /* The batch bounds the queue itself. The copy owns nothing. */
+    Settings own = *settings;
+    own.pool_queue = QUEUE_LENGTH;
+    Service *service = service_open(&own);
+    if (!service)
+        return EXIT_FAILURE;
+    session->caller = service_local_caller(service);
+    int status = !prepare_assignment(session) ? fail(session, session->path)
+                 : has(session, "export")     ? print_export(session)
+                 : session->roster.count      ? grade_class(session)
+                                              : print_steps(session);
+    plan_free(&session->plan);
+    service_close(service);
+    return status;
+}
+
+/* On false the fault has been printed. */
+static bool read_roster(Session *session)
+{
+    const CommandLine *line = session->line;
+    Roster *roster = &session->roster;
+    const char *limit = command_line_option(line, "max-zip-mb");
+    int64_t megabytes = DEFAULT_ZIP_MB;
+    if (limit &&
+        (!whole_number_parse(limit, &megabytes) || megabytes < 1 || megabytes > ZIP_MB_MAX))
+        return command_fail(false, "--max-zip-mb must be a whole number from 1 to %d", ZIP_MB_MAX);
+    OperandKind kind = has(session, "single")  ? OPERANDS_SINGLE
+                       : has(session, "class") ? OPERANDS_CLASSES
+                                               : OPERANDS_ANY;
+    *roster = (Roster){ &session->assignment, kind, (uint64_t)megabytes << 20 };
+    if (!roster_read(roster, line->operands + 1, line->operand_count - 1, &session->problem))
+        return grade_say(false, NULL, session->problem.detail);
+
+    size_t left_out = json_array_size(roster->left_out);
+    for (size_t i = 0; i < left_out && i < LEFT_OUT_SHOWN; i++)
+        grade_say(0, json_string_value(json_array_get(roster->left_out, i)),
+                  "left out, as it is no Python file, folder or archive");
+    if (left_out > LEFT_OUT_SHOWN)
+        command_fail(0, "%zu more such files are left out", left_out - LEFT_OUT_SHOWN);
+    for (const Entrant *item = roster->items; item < roster->items + roster->count; item++) {
+        if (item->refusal)
+            grade_say(0, item->source, item->refusal);
+        if (item->refusal && strstr(item->refusal, "unpacks to"))
+            command_fail(0, "--max-zip-mb raises that limit");
+    }
+    if (!roster->count)
+        return command_fail(false, "no submission was found");
+    return roster->refused < roster->count && grade_check_outputs(line, roster->count);
+}
+
+/* On false the fault has been printed. */
+static bool check_usage(const Session *session)
+{
+    bool has_class = session->line->operand_count > 1;
+    if (has(session, "export") && has_class)
+        return command_fail(false, "--export takes the assignment alone");
+    if (!has_class && !has(session, "export") && !has(session, "calibrate"))
+        return command_fail(false, "usage: cloche grade [OPTIONS] %s", grade_command.operands);
+    return !has(session, "single") || !has(session, "class") ||
+           command_fail(false, "--single cannot go with --class");
+}
+
+static int load_and_run(Session *session, const Settings *settings)
+{
+    bool has_class = session->line->operand_count > 1;
+    if (!assignment_load(&session->assignment, session->path, &session->problem))
+        return fail(session, session->path);
+    print_warnings(session);
+    if (has(session, "calibrate") && !session->assignment.folder && !has_class &&
+        !has(session, "export"))
+        return grade_say(
+            EXIT_USAGE, session->path,
+            "limits cannot be saved in an archive; unpack it, or name submissions too");
+    return !has_class || read_roster(session) ? use_service(session, settings) : EXIT_USAGE;
+}
+
+static int grade(const CommandLine *line, const Settings *settings)
+{
+    Session session = { line, line->operands[0] };
+    int status = check_usage(&session) ? load_and_run(&session, settings) : EXIT_USAGE;
+    roster_free(&session.roster);
+    assignment_free(&session.assignment);
+    return status;
+}
+
+static const Option options[] = {
+    { "json", NULL, "print the results as JSON instead of a table" },
+    { "csv", "FILE", "write a gradebook; here and below, - is stdout" },
+    { "html", "FILE", "write a report with charts and each submission's diffs" },
+    { "junit", "FILE", "write JUnit XML" },
+    { "gradescope", "PATH", "write results.json; for a class, PATH is a folder" },
+    { "lcov", "FILE", "write each submission's coverage by the visible tests" },
+    { "feedback", NULL, "print each test's feedback, as for a single submission" },
+    { "show-hidden", NULL, "report hidden tests in full, for the instructor's eyes" },
+    { "strict", NULL, "exit with 1 unless every submission is accepted" },
+    { "single", NULL, "take each SUBMISSION as one student's" },
+    { "class", NULL, "take each folder or zip as a whole class's" },
+    { "max-zip-mb", "N", "what a zip may unpack to; 512 by default" },
+    { "workers", "N", "tests to run at once", "pool.workers" },
+    { "calibrate", NULL, "set step limits from the model solution; needs no SUBMISSION" },
+    { "export", NULL, "print the assignment as PUT /v1/assignments takes it" },
+    { 0 },
+};
+
+const Command grade_command = {
+    .name = "grade",
+    .operands = "ASSIGNMENT SUBMISSION...",
+    .summary = "Grades one submission or a whole class, with no daemon.\n"
+               "ASSIGNMENT is a folder of tests or a Kattis problem package. A SUBMISSION is a\n"
+               "file, a folder or a zip, and may hold a class, as those of Moodle and Canvas do.\n"
+               "The exit code is 0 whatever the scores, 1 if something could not be judged or\n"
+               "written, and 2 if the command line or the assignment is wrong.",
+    .options = options,
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = grade,
+};
