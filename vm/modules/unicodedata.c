@@ -3,16 +3,22 @@
 #include <uninorm.h>
 
 #include "objects/text/family.h"
+#include "objects/text/repertoire.h"
 
 enum {
     NO_CHARACTER = UNICODE_MAX + 1
 };
 
+static int rank_of(uint32_t character)
+{
+    return uc_combining_class(known_char(character));
+}
+
 /* NO_CHARACTER after an error. `which` is like "argument 1". */
 static uint32_t arg_character(Vm *vm, const char *function, const char *which, Value argument)
 {
     if (is_str(argument) && as_str(argument)->length == 1)
-        return str_at(as_str(argument), 0);
+        return known_char(str_at(as_str(argument), 0));
     raise_bad_argument(vm, function, which, "a unicode character", argument);
     return NO_CHARACTER;
 }
@@ -92,7 +98,7 @@ static Value decomposition_of(Vm *vm, uint32_t character)
 
 PROPERTY(category, str_from_c(vm, uc_general_category_name(uc_general_category(character))))
 PROPERTY(bidirectional, str_from_c(vm, direction_of(character)))
-PROPERTY(combining, from_small_int(uc_combining_class(character)))
+PROPERTY(combining, from_small_int(rank_of(character)))
 PROPERTY(decomposition, decomposition_of(vm, character))
 OPTIONAL_PROPERTY(decimal, digit_or_null(uc_decimal_value(character)), "not a decimal")
 OPTIONAL_PROPERTY(digit, digit_or_null(uc_digit_value(character)), "not a digit")
@@ -113,8 +119,8 @@ static Value lookup(Vm *vm, Value self, Args args)
 static void add_decomposed(TextBuilder *text, uint32_t character, bool compatibility)
 {
     uint32_t parts[UC_DECOMPOSITION_MAX_LENGTH];
-    int tag, count = compatibility ? uc_decomposition(character, &tag, parts)
-                                   : uc_canonical_decomposition(character, parts);
+    int tag, count = compatibility ? uc_decomposition(known_char(character), &tag, parts)
+                                   : uc_canonical_decomposition(known_char(character), parts);
     if (count < 0)
         text_add_char(text, character);
     for (int i = 0; i < count; i++)
@@ -126,9 +132,9 @@ static bool order_marks(Vm *vm, uint32_t *characters, int64_t length)
 {
     for (int64_t i = 1; i < length; i++) {
         uint32_t mark = characters[i];
-        int rank = uc_combining_class(mark);
+        int rank = rank_of(mark);
         int64_t at = i;
-        for (; rank > 0 && at > 0 && uc_combining_class(characters[at - 1]) > rank; at--)
+        for (; rank > 0 && at > 0 && rank_of(characters[at - 1]) > rank; at--)
             characters[at] = characters[at - 1];
         characters[at] = mark;
         if (!meter_charge(vm, cost_of_items(1 + i - at)))
@@ -142,11 +148,11 @@ static int64_t compose(uint32_t *characters, int64_t length)
 {
     int64_t kept = 0, starter = -1;
     for (int64_t i = 0; i < length; i++) {
-        int rank = uc_combining_class(characters[i]);
-        bool reaches = starter >= 0 &&
-                       (starter == kept - 1 || uc_combining_class(characters[kept - 1]) < rank);
+        int rank = rank_of(characters[i]);
+        bool reaches =
+            starter >= 0 && (starter == kept - 1 || rank_of(characters[kept - 1]) < rank);
         uint32_t composed = reaches ? uc_composition(characters[starter], characters[i]) : 0;
-        if (composed) {
+        if (composed && char_is_known(composed)) {
             characters[starter] = composed;
             continue;
         }

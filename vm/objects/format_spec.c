@@ -2,6 +2,7 @@
 
 #include <unictype.h>
 
+#include "objects/text/repertoire.h"
 #include "runtime/runtime.h"
 
 typedef struct SpecReader {
@@ -35,7 +36,7 @@ static int digit_value(uint32_t character)
 {
     if (character < 128)
         return character - '0' < 10 ? (int)(character - '0') : -1;
-    return character == END_OF_SPEC ? -1 : uc_decimal_value(character);
+    return character == END_OF_SPEC ? -1 : uc_decimal_value(known_char(character));
 }
 
 /* Leaves -1 if there are no digits. */

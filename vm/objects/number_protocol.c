@@ -3,6 +3,7 @@
 #include <unictype.h>
 
 #include "objects/int/arithmetic.h"
+#include "objects/text/repertoire.h"
 #include "runtime/runtime.h"
 
 #define UNKNOWN_CHARACTER '\x7f'
@@ -47,7 +48,7 @@ static char ascii_equivalent(uint32_t character)
         return (char)character;
     if (character == 0x85 || uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Z))
         return ' ';
-    int digit = uc_decimal_value(character);
+    int digit = uc_decimal_value(known_char(character));
     return digit < 0 ? UNKNOWN_CHARACTER : (char)('0' + digit);
 }
 

@@ -1,4 +1,5 @@
 #include "compiler/parser/tokenizer.h"
+#include "objects/text/repertoire.h"
 
 #include <string.h>
 #include <strings.h>
@@ -384,7 +385,7 @@ static bool is_string_prefix(const char *text, size_t length)
 
 static bool reject_character(Tokenizer *t, const char *at, int length, ucs4_t c)
 {
-    if (uc_is_general_category_withtable(c, UC_CATEGORY_MASK_C | UC_CATEGORY_MASK_Z))
+    if (uc_is_general_category_withtable(known_char(c), UC_CATEGORY_MASK_C | UC_CATEGORY_MASK_Z))
         return reject(t, at + length, "invalid non-printable character U+%04X", c);
     return reject(t, at + length, "invalid character '%.*s' (U+%04X)", length, at, c);
 }
@@ -394,8 +395,8 @@ static Name *unicode_name(Tokenizer *t, const char *text, size_t length)
     for (const char *at = text; at < text + length;) {
         ucs4_t c;
         int size = u8_mbtouc(&c, (const uint8_t *)at, (size_t)(text + length - at));
-        if (at == text ? c != '_' && !uc_is_property_xid_start(c)
-                       : !uc_is_property_xid_continue(c)) {
+        if (at == text ? c != '_' && !uc_is_property_xid_start(known_char(c))
+                       : !uc_is_property_xid_continue(known_char(c))) {
             reject_character(t, at, size, c);
             return NULL;
         }

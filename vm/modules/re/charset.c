@@ -2,6 +2,7 @@
 #include <unicase.h>
 
 #include "modules/re/program.h"
+#include "objects/text/repertoire.h"
 
 /* Characters that match a lower-case letter without being its upper or title case. */
 static const struct {
@@ -19,7 +20,8 @@ static const struct {
 
 uint32_t regex_lower(uint32_t character, bool unicode)
 {
-    return unicode && character >= 0x80 ? uc_tolower(character) : ascii_lower(character);
+    return unicode && character >= 0x80 ? known_mapping(character, uc_tolower(character))
+                                        : ascii_lower(character);
 }
 
 /* The same for all the characters that match one another. */
@@ -51,7 +53,8 @@ static bool other_case_in_ranges(const CharSet *set, const CharRange *ranges, ui
     if (!set->unicode)
         return in_ranges(set, ranges, character ^ 32);
     uint32_t letter = fold(character);
-    const uint32_t forms[] = { letter, uc_toupper(letter), uc_totitle(letter) };
+    const uint32_t forms[] = { letter, known_mapping(letter, uc_toupper(letter)),
+                               known_mapping(letter, uc_totitle(letter)) };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (in_ranges(set, ranges, forms[i]) && fold(forms[i]) == letter)
             return true;

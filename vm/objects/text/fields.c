@@ -5,6 +5,7 @@
 
 #include "objects/format_spec.h"
 #include "objects/text/family.h"
+#include "objects/text/repertoire.h"
 
 static bool malformed(Vm *vm, const char *message)
 {
@@ -91,7 +92,7 @@ static Value key_from(Vm *vm, Span text)
 {
     int64_t number = 0;
     for (int64_t at = 0; at < text.length; at++) {
-        int digit = uc_decimal_value(span_at(text, at));
+        int digit = uc_decimal_value(known_char(span_at(text, at)));
         if (digit < 0)
             return str_from_span(vm, text);
         if (__builtin_mul_overflow(number, 10, &number) ||

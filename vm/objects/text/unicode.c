@@ -7,6 +7,8 @@
 #include <unictype.h>
 #include <uniname.h>
 
+#include "objects/text/repertoire.h"
+
 const uint16_t ascii_classes[128] = {
     ['\t'] = CHAR_SPACE | CHAR_BYTE_SPACE,
     ['\n' ... '\r'] = CHAR_SPACE | CHAR_BYTE_SPACE | CHAR_LINE_BREAK,
@@ -62,7 +64,7 @@ bool char_numeric_value(uint32_t character, double *number)
             return true;
         }
     }
-    uc_fraction_t fraction = uc_numeric_value(character);
+    uc_fraction_t fraction = uc_numeric_value(known_char(character));
     if (fraction.denominator == 0)
         return false;
     /* Two Pahawh Hmong numerals do not fit libunistring's int. */
@@ -75,6 +77,7 @@ bool char_numeric_value(uint32_t character, double *number)
 
 bool wide_char_is(uint32_t character, unsigned classes)
 {
+    character = known_char(character);
     uint32_t categories = 0;
     if (classes & CHAR_TITLE)
         categories |= UC_CATEGORY_MASK_Lt;
@@ -100,7 +103,7 @@ bool wide_char_is(uint32_t character, unsigned classes)
 
 bool char_is_case_ignorable(uint32_t character)
 {
-    return uc_is_property_case_ignorable(character);
+    return uc_is_property_case_ignorable(known_char(character));
 }
 
 /* u32_totitle allocates, so a title of several characters is derived from the upper case. */
@@ -112,7 +115,7 @@ static int char_to_title(uint32_t character, uint32_t mapped[CASE_MAPPING_MAX])
     };
     int count = char_to_case(character, CASE_UPPER, mapped);
     if (count == 1 || uc_totitle(character) != character || char_is(character, CHAR_TITLE)) {
-        mapped[0] = uc_totitle(character);
+        mapped[0] = known_mapping(character, uc_totitle(character));
         return 1;
     }
     for (int i = 1; i < count; i++) {
@@ -132,7 +135,7 @@ int char_to_case(uint32_t character, LetterCase wanted, uint32_t mapped[CASE_MAP
                                                                  : ascii_lower(character);
         return 1;
     }
-    if (!uc_is_property_changes_when_casemapped(character))
+    if (!uc_is_property_changes_when_casemapped(known_char(character)))
         return 1;
     if (wanted == CASE_TITLE)
         return char_to_title(character, mapped);
@@ -142,7 +145,8 @@ int char_to_case(uint32_t character, LetterCase wanted, uint32_t mapped[CASE_MAP
     __auto_type map = wanted == CASE_LOWER   ? u32_tolower
                       : wanted == CASE_UPPER ? u32_toupper
                                              : u32_casefold;
-    if (map(&character, 1, NULL, NULL, room, &count) != room || count > CASE_MAPPING_MAX)
+    if (map(&character, 1, NULL, NULL, room, &count) != room || count > CASE_MAPPING_MAX ||
+        !char_is_known(room[0]))
         return 1;
     memcpy(mapped, room, count * sizeof *room);
     return (int)count;
@@ -157,6 +161,8 @@ static bool ends_in_nj(uint32_t character)
 bool char_name(uint32_t character, char name[CHAR_NAME_MAX])
 {
     _Static_assert(CHAR_NAME_MAX >= UNINAME_MAX, "room for any name");
+    if (!char_is_known(character))
+        return false;
     if (is_unified_ideograph(character))
         return snprintf(name, CHAR_NAME_MAX, "%s%X", ideograph_prefix, character) > 0;
     if (!unicode_character_name(character, name))
@@ -200,7 +206,9 @@ bool char_by_name(const char *name, size_t size, uint32_t *character)
     *character = unicode_name_character(wanted);
     if (ends_in_nj(*character))
         return wanted[size - 1] == 'J';
-    if (*character != UNINAME_INVALID || control_by_name(wanted, character))
+    if (*character != UNINAME_INVALID)
+        return char_is_known(*character);
+    if (control_by_name(wanted, character))
         return true;
     if (size == 0 || wanted[size - 1] != 'J')
         return false;
@@ -212,7 +220,7 @@ bool char_by_name(const char *name, size_t size, uint32_t *character)
 bool str_is_identifier(const Str *string)
 {
     for (int64_t i = 0; i < string->length; i++) {
-        uint32_t character = str_at(string, i);
+        uint32_t character = known_char(str_at(string, i));
         bool allowed;
         if (character < 0x80)
             allowed = ascii_is(character, i == 0 ? CHAR_ALPHA | CHAR_UNDERSCORE : CHAR_WORD);
