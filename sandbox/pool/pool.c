@@ -214,7 +214,7 @@ void pool_destroy(Pool *pool)
 }
 
 /* `auto` must answer alike on both engines, so it uses native only if the CPython that the job
- * would get is of the same version, or if there is none. */
+ * would get is of the same version, or if there is none, or to show what only native has. */
 static bool choose_engines(const Pool *pool, Run *run)
 {
     const Job *job = run->submission.job;
@@ -223,7 +223,8 @@ static bool choose_engines(const Pool *pool, Run *run)
         native = find_nursery(pool, ENGINE_NATIVE, job->python);
     if (job->engine != ENGINE_NATIVE && job->limits.steps == 0)
         cpython = find_nursery(pool, ENGINE_CPYTHON, job->python);
-    if (native && cpython && strcmp(native->python, cpython->python) != 0)
+    bool wants_bytecode = job->inspect & (INSPECT_BYTECODE | INSPECT_INSTRUCTIONS);
+    if (native && cpython && strcmp(native->python, cpython->python) != 0 && !wants_bytecode)
         native = NULL;
     run->nursery = native ? native : cpython;
     run->fallback = native ? cpython : NULL;

@@ -140,6 +140,10 @@ class ServiceTest(unittest.TestCase):
         self.addCleanup(client.close)
         return client
 
+    def require_auto_to_prefer_native(self):
+        if len({engine["python"] for engine in self.client.get("/v1/info").json()["engines"]}) > 1:
+            self.skipTest("CPython is of another version than native, so auto means cpython")
+
     def folder(self):
         folder = tempfile.TemporaryDirectory(prefix="cloche-test-")
         self.addCleanup(folder.cleanup)

@@ -413,6 +413,7 @@ def check(stdin, expected, actual):
         self.assert_fields(result, verdict=NO, score=1, max_score=6)
 
     def test_one_engine_for_all_tests(self):
+        self.require_auto_to_prefer_native()
         tests = [{"stdin": name, "expected": ""} for name in ["math"] * 9 + ["threading", "math"]]
         result = self.grade("__import__(input())", tests)
         self.assertEqual({test["run"]["engine"] for test in result["tests"]}, {"cpython"})

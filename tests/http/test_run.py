@@ -84,6 +84,7 @@ class RunTest(ServiceTest):
                 self.assertTrue(result["stdout"].startswith("before\n"))
 
     def test_auto_prefers_native_and_says_why_it_left(self):
+        self.require_auto_to_prefer_native()
         self.assert_fields(self.run_code("print(1)"), engine="native", fallback=None)
         before = self.metric("cloche_fallbacks_total.*ctypes")
         result = self.run_code("print(input())\nimport ctypes", stdin="once")

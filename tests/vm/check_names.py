@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 VM = Path(__file__).resolve().parents[2] / "vm"
+EXIT_SKIPPED = 77
 GENERATOR = VM / "tools/cpython_names.py"
 
 
@@ -19,6 +20,9 @@ def output_of(*command):
 
 
 def main(vm):
+    if sys.base_prefix != "/usr":
+        print("Skipped: the table describes Debian's build of Python 3.11, and this is another.")
+        return EXIT_SKIPPED
     stored = (VM / "host/cpython_names.def").read_text()
     fresh = output_of(sys.executable, "-I", GENERATOR)
     problems = list(difflib.unified_diff(stored.splitlines(), fresh.splitlines(), n=0, lineterm=""))
