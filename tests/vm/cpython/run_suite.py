@@ -32,7 +32,7 @@ COMPANIONS = """
     ieee754.txt randv*.pck badsyntax_3131.py typinganndata/*.py
     _typed_dict_helper.py bad_getattr*.py
     bad_coding*.py badsyntax_future*.py final_?.py good_getattr.py mod_generics_cache.py
-    test_difflib_expect.html test_set.py
+    test_difflib_expect.html test_set.py exception_hierarchy.txt
 """.split()
 
 MARK = "\x01"
@@ -84,6 +84,22 @@ def tests_lost_with(statement):
     return ["<" + re.sub(r"\s+", "_", ast.unparse(statement))[:50] + ">"]
 
 
+def names_bound_by(statement):
+    if isinstance(statement, (ast.ClassDef, ast.FunctionDef)):
+        return [statement.name]
+    nodes = list(ast.walk(statement))
+    imports = [node.asname or node.name for node in nodes if isinstance(node, ast.alias)]
+    return [name.partition(".")[0] for name in imports] + [
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    ]
+
+
+def blamed(result, lost_names):
+    """What needs a name that a failed statement would have bound fails as that statement did."""
+    missing = re.match(r"NameError: name '(\w+)'", result[1])
+    return lost_names.get(missing and missing[1], tuple(result))
+
+
 def first_line_of(statement):
     return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
 
@@ -96,7 +112,7 @@ def run_file(path, options, folder):
     command = [options.vm, "--memory", str(MEMORY_MB), "--seed", "1", "--no-packages"]
     command += ["--files", folder]
     command += ["--file", f"{relative}={path}", str(HERE / "driver.py"), str(relative)]
-    results, broken, next_test = {}, [], 0
+    results, broken, lost_names, next_test = {}, [], {}, 0
     while True:
         arguments = [" ".join(map(str, starts)), " ".join(broken), str(next_test), options.match]
         place = None
@@ -111,11 +127,12 @@ def run_file(path, options, folder):
                 return results | {"<loading>": tuple(details)}
             elif place[0] == "statement":
                 broken.append(place[1])
-                lost = tests_lost_with(statements[int(place[1])])
-                results |= dict.fromkeys(lost, tuple(details))
+                statement, result = statements[int(place[1])], blamed(details, lost_names)
+                results |= dict.fromkeys(tests_lost_with(statement), result)
+                lost_names |= dict.fromkeys(names_bound_by(statement), result)
             else:
                 next_test = int(place[1]) + 1
-                results[place[2]] = tuple(details)
+                results[place[2]] = blamed(details, lost_names)
             place = None if kind == "result" else place
 
 

@@ -72,6 +72,9 @@ def compare_batch(runner, seeds, unsupported):
     differences = 0
     for seed, theirs, ours in zip(seeds, expected, found, strict=False):
         if ours is not None and ours != theirs:
+            # Some things are found to be unsupported only when the process ends.
+            if run([runner], [generate.program(seed)])[1].returncode == UNSUPPORTED_EXIT:
+                continue
             differences += 1
             changes = difflib.unified_diff(theirs.splitlines(), ours.splitlines(), n=0)
             print(f"seed {seed} differs:", *list(changes)[3:9], sep="\n  ", flush=True)

@@ -32,6 +32,10 @@ class TestFailed(Error):
     pass
 
 
+class ResourceDenied(unittest.SkipTest):
+    pass
+
+
 def unchanged(test):
     return test
 
@@ -72,6 +76,10 @@ def requires_resource(resource):
 
 
 def requires_mac_ver(*version):
+    return unchanged
+
+
+def requires_debug_ranges():
     return unchanged
 
 

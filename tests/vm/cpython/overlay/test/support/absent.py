@@ -41,6 +41,7 @@ class Placeholder:
 def install():
     for name in MODULES:
         sys.modules[name] = Placeholder(name)
+    sys.getrefcount = Placeholder("sys.getrefcount")
     plain_import = __import__
 
     def importer(name, globals=None, locals=None, fromlist=(), level=0):

@@ -4,5 +4,5 @@ reap_threads = unchanged
 start_threads = join_thread = absent.Placeholder("threading")
 
 
-def requires_working_threading():
+def requires_working_threading(*, module=False):
     return needs("threading")
