@@ -9,6 +9,7 @@ typedef enum {
     TAG_FLOAT,
     TAG_COMPLEX,
     TAG_STR,
+    TAG_EARLIER_STR, /* by its place among the TAG_STRs: most names recur, and interning is slow */
     TAG_BYTES,
     TAG_TUPLE,
     TAG_FROZENSET,
@@ -21,7 +22,7 @@ enum {
 
 /* ---- Saving ---- */
 
-static bool save_value(Vm *vm, ByteWriter *out, Value value);
+static bool save_value(Vm *vm, ByteWriter *out, Dict *strings, Value value);
 
 static void save_block(ByteWriter *out, const void *bytes, size_t size)
 {
@@ -40,6 +41,17 @@ static bool save_text(Vm *vm, ByteWriter *out, Tag tag, Value string)
     return true;
 }
 
+static bool save_str(Vm *vm, ByteWriter *out, Dict *strings, Value string)
+{
+    Value place = dict_get_name(strings, string);
+    if (place == VALUE_NULL)
+        return dict_set_name(vm, strings, string, from_small_int(strings->length)) &&
+               save_text(vm, out, TAG_STR, string);
+    write_unsigned(out, TAG_EARLIER_STR);
+    write_unsigned(out, (uint64_t)as_small_int(place));
+    return true;
+}
+
 static void save_double(ByteWriter *out, double number)
 {
     uint64_t bits;
@@ -47,12 +59,13 @@ static void save_double(ByteWriter *out, double number)
     write_unsigned(out, bits);
 }
 
-static bool save_items(Vm *vm, ByteWriter *out, Tag tag, const Value *items, int64_t count)
+static bool save_items(Vm *vm, ByteWriter *out, Dict *strings, Tag tag, const Value *items,
+                       int64_t count)
 {
     write_unsigned(out, tag);
     write_unsigned(out, (uint64_t)count);
     for (int64_t i = 0; i < count; i++) {
-        if (!save_value(vm, out, items[i]))
+        if (!save_value(vm, out, strings, items[i]))
             return false;
     }
     return true;
@@ -68,7 +81,7 @@ static bool save_items(Vm *vm, ByteWriter *out, Tag tag, const Value *items, int
     X(free_count); \
     X(register_count)
 
-static bool save_code(Vm *vm, ByteWriter *out, const Code *code)
+static bool save_code(Vm *vm, ByteWriter *out, Dict *strings, const Code *code)
 {
     const Value parts[] = { code->name,
                             code->qualname,
@@ -76,7 +89,7 @@ static bool save_code(Vm *vm, ByteWriter *out, const Code *code)
                             code->doc,
                             from_object(code->constants),
                             from_object(code->variables) };
-    if (!save_items(vm, out, TAG_CODE, parts, COUNT_OF(parts)))
+    if (!save_items(vm, out, strings, TAG_CODE, parts, COUNT_OF(parts)))
         return false;
     save_block(out, code->variable_kinds, (size_t)code->variables->length);
     save_block(out, code->bytecode, code->bytecode_size);
@@ -88,19 +101,19 @@ static bool save_code(Vm *vm, ByteWriter *out, const Code *code)
     return true;
 }
 
-static bool save_value(Vm *vm, ByteWriter *out, Value value)
+static bool save_value(Vm *vm, ByteWriter *out, Dict *strings, Value value)
 {
     if (!c_stack_check(vm))
         return false;
     if (is_exact(value, TYPE_CODE))
-        return save_code(vm, out, as_code(value));
+        return save_code(vm, out, strings, as_code(value));
     if (is_str(value))
-        return save_text(vm, out, TAG_STR, value);
+        return save_str(vm, out, strings, value);
     if (is_exact(value, TYPE_INT))
         return save_text(vm, out, TAG_INT, int_to_str(vm, value, INT_BASE, false));
     if (is_tuple(value) || is_any_set(value)) {
         const Tuple *items = is_tuple(value) ? as_tuple(value) : tuple_from_iterable(vm, value);
-        return items && save_items(vm, out, is_tuple(value) ? TAG_TUPLE : TAG_FROZENSET,
+        return items && save_items(vm, out, strings, is_tuple(value) ? TAG_TUPLE : TAG_FROZENSET,
                                    items->items, items->length);
     }
     if (is_bytes(value)) {
@@ -120,18 +133,24 @@ static bool save_value(Vm *vm, ByteWriter *out, Value value)
     return true;
 }
 
+static bool save_whole(Vm *vm, ByteWriter *out, const Code *code)
+{
+    Dict *strings = dict_new(vm);
+    return strings && save_code(vm, out, strings, code);
+}
+
 Value code_save(Vm *vm, const Code *code)
 {
     ByteWriter measure = { 0 };
-    Bytes *saved = save_code(vm, &measure, code) ? bytes_new(vm, (int64_t)measure.size) : NULL;
-    if (!saved || !save_code(vm, &(ByteWriter){ .data = saved->data }, code))
+    Bytes *saved = save_whole(vm, &measure, code) ? bytes_new(vm, (int64_t)measure.size) : NULL;
+    if (!saved || !save_whole(vm, &(ByteWriter){ .data = saved->data }, code))
         return VALUE_ERROR;
     return from_object(saved);
 }
 
 /* ---- Loading ---- */
 
-static Value load_value(Vm *vm, const uint8_t **at);
+static Value load_value(Vm *vm, const uint8_t **at, List *strings);
 
 static uint8_t *load_block(const uint8_t **at, uint32_t *size)
 {
@@ -148,7 +167,7 @@ static double load_double(const uint8_t **at)
     return number;
 }
 
-static Value load_from_block(Vm *vm, const uint8_t **at, Tag tag)
+static Value load_from_block(Vm *vm, const uint8_t **at, List *strings, Tag tag)
 {
     uint32_t size;
     const char *data = (const char *)load_block(at, &size);
@@ -157,14 +176,15 @@ static Value load_from_block(Vm *vm, const uint8_t **at, Tag tag)
     if (tag == TAG_BYTES)
         return bytes_from(vm, data, size);
     Value string = str_from_utf8(vm, data, size);
-    return string == VALUE_ERROR ? VALUE_ERROR : str_intern(vm, string);
+    string = string == VALUE_ERROR ? string : str_intern(vm, string);
+    return string != VALUE_ERROR && list_append(vm, strings, string) ? string : VALUE_ERROR;
 }
 
-static Tuple *load_items(Vm *vm, const uint8_t **at)
+static Tuple *load_items(Vm *vm, const uint8_t **at, List *strings)
 {
     Tuple *tuple = c_stack_check(vm) ? tuple_new(vm, (int64_t)read_unsigned(at)) : NULL;
     for (int64_t i = 0; tuple && i < tuple->length; i++) {
-        Value item = load_value(vm, at);
+        Value item = load_value(vm, at, strings);
         if (item == VALUE_ERROR)
             return NULL;
         tuple->items[i] = item;
@@ -172,16 +192,16 @@ static Tuple *load_items(Vm *vm, const uint8_t **at)
     return tuple;
 }
 
-static Set *load_frozenset(Vm *vm, const uint8_t **at)
+static Set *load_frozenset(Vm *vm, const uint8_t **at, List *strings)
 {
-    const Tuple *items = load_items(vm, at);
+    const Tuple *items = load_items(vm, at, strings);
     Set *set = items ? set_new(vm, TYPE_FROZENSET) : NULL;
     return set && set_update(vm, set, from_object(items)) ? set : NULL;
 }
 
-static Code *load_code(Vm *vm, const uint8_t **at)
+static Code *load_code(Vm *vm, const uint8_t **at, List *strings)
 {
-    const Tuple *parts = load_items(vm, at);
+    const Tuple *parts = load_items(vm, at, strings);
     Code *code = parts ? heap_object(vm, TYPE_CODE, sizeof *code) : NULL;
     if (!code)
         return NULL;
@@ -202,7 +222,7 @@ static Code *load_code(Vm *vm, const uint8_t **at)
     return code;
 }
 
-static Value load_value(Vm *vm, const uint8_t **at)
+static Value load_value(Vm *vm, const uint8_t **at, List *strings)
 {
     Tag tag = (Tag)read_unsigned(at);
     switch (tag) {
@@ -211,7 +231,9 @@ static Value load_value(Vm *vm, const uint8_t **at)
     case TAG_INT:
     case TAG_STR:
     case TAG_BYTES:
-        return load_from_block(vm, at, tag);
+        return load_from_block(vm, at, strings, tag);
+    case TAG_EARLIER_STR:
+        return strings->items[read_unsigned(at)];
     case TAG_FLOAT:
         return from_double(vm, load_double(at));
     case TAG_COMPLEX: {
@@ -219,11 +241,11 @@ static Value load_value(Vm *vm, const uint8_t **at)
         return complex_new(vm, real, load_double(at));
     }
     case TAG_TUPLE:
-        return object_or_error(load_items(vm, at));
+        return object_or_error(load_items(vm, at, strings));
     case TAG_FROZENSET:
-        return object_or_error(load_frozenset(vm, at));
+        return object_or_error(load_frozenset(vm, at, strings));
     case TAG_CODE:
-        return object_or_error(load_code(vm, at));
+        return object_or_error(load_code(vm, at, strings));
     }
     return read_unsigned(at);
 }
@@ -231,7 +253,8 @@ static Value load_value(Vm *vm, const uint8_t **at)
 Code *code_load(Vm *vm, const uint8_t *data, size_t size)
 {
     MeterPause pause = meter_pause(vm);
-    Value code = load_value(vm, &data);
+    List *strings = list_new(vm, 0);
+    Value code = strings ? load_value(vm, &data, strings) : VALUE_ERROR;
     meter_resume(vm, pause);
     return code == VALUE_ERROR ? NULL : as_code(code);
 }

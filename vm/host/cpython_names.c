@@ -28,9 +28,12 @@ static const Entry *module_entry(const char *name)
 
 static bool has_word(const char *words, const void *word, size_t length)
 {
-    for (const char *end; (end = strchr(words, ' ')); words = end + 1) {
-        words += *words == '.';
-        if ((size_t)(end - words) == length && memcmp(words, word, length) == 0)
+    const char *end = words + strlen(words);
+    if (length == 0 || memchr(word, ' ', length))
+        return false;
+    for (const char *at = words; (at = memmem(at, (size_t)(end - at), word, length)); at++) {
+        const char *start = at - (at > words && at[-1] == '.');
+        if (at[length] == ' ' && (start == words || start[-1] == ' '))
             return true;
     }
     return false;
