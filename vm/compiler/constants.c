@@ -4,8 +4,13 @@
 #include "runtime/runtime.h"
 
 enum {
-    FIRST_CAPACITY = 64
+    FIRST_CAPACITY = 64,
+    WORD_MAX = 40
 };
+
+static const char interned_words[] = " "
+#include "compiler/interned_words.def"
+    ;
 
 static Value fail(ConstantPool *pool)
 {
@@ -194,8 +199,7 @@ static Set *refill(Vm *vm, const Set *set)
 }
 
 /* Whether CPython would have interned another copy of this string already. That is so for the names
- * in the source, and for these letters at start-up. The longer names that it interns at start-up
- * are not known here. */
+ * in the source, and for the letters and plain words that it interns as it starts. */
 static bool was_interned(const Unit *unit, Value value)
 {
     static const char letters[] = "BCLST_abcdefhiklmnopqrstvwxy";
@@ -203,7 +207,16 @@ static bool was_interned(const Unit *unit, Value value)
     const Str *string = as_str(value);
     if (string->length == 1)
         return memchr(letters, (int)str_at(string, 0), strlen(letters));
-    return string->length > 0 && name_find(unit, string->data, (size_t)string->length);
+    size_t length = (size_t)string->length;
+    TRY(length > 0);
+    const Name *name = name_find(unit, string->data, length);
+    if (name && !name->keyword)
+        return true;
+    char word[WORD_MAX + 2] = " ";
+    TRY(length <= WORD_MAX && !memchr(string->data, ' ', length));
+    memcpy(word + 1, string->data, length);
+    word[length + 1] = ' ';
+    return memmem(interned_words, sizeof interned_words, word, length + 2);
 }
 
 /* Colliding items change places each time that a set is refilled, and programs print sets. CPython

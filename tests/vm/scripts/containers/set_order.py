@@ -62,3 +62,9 @@ for _ in range(ROUNDS):
 
 large = set(range(0, 7 * 90000, 7))
 print(hash(tuple(large)), large.pop())
+
+# CPython refills a constant set once more if it interned one of these words as it started.
+print({"left", "pear", "plum", "kiwi"}, {"name", "fig", "lime"}, {"count", "oak", "elm", "ash"})
+print({"start", "fox", "hen", "owl"}, {"value", "red", "tan", "jet"}, {"path", "ant", "bee", "fly"})
+print({"mode", "ivy", "yew", "fir"}, {"data", "cod", "eel", "ray"}, {"top", "hat", "cap", "wig"})
+print({"dog", "up", "not"}, {"three", "dog", "and", "up"})
