@@ -11,6 +11,7 @@ endif()
 option(CLOCHE_VM_CHECKED "Collect at every allocation and verify all bytecode" OFF)
 
 find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(NETTLE_LIBRARY nettle REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 file(GLOB_RECURSE VM_SOURCES CONFIGURE_DEPENDS
@@ -25,7 +26,8 @@ target_compile_definitions(cloche_vm_internal INTERFACE _GNU_SOURCE
 # signature and their tables omit trailing fields. Fused multiply-add would change float results.
 target_compile_options(cloche_vm_internal INTERFACE -fno-strict-aliasing -ffp-contract=off
     -Wno-unused-parameter -Wno-missing-field-initializers -Wno-pedantic)
-target_link_libraries(cloche_vm_internal INTERFACE ${GMP_LIBRARY} ${UNISTRING_LIBRARY} m)
+target_link_libraries(cloche_vm_internal INTERFACE
+    ${GMP_LIBRARY} ${NETTLE_LIBRARY} ${UNISTRING_LIBRARY} m)
 
 add_library(cloche_vm_objects OBJECT ${VM_SOURCES})
 target_link_libraries(cloche_vm_objects PRIVATE cloche_vm_internal)

@@ -33,6 +33,8 @@ class NamedTupleMeta(type):
     def __new__(mcls, typename: str, bases: Any, ns: Any) -> Any:
         if any(base is not TUPLE_MARKER and base is not Generic for base in bases):
             raise TypeError("can only inherit from a NamedTuple type and Generic")
+        if bases.count(TUPLE_MARKER) > 1:
+            raise TypeError("duplicate base class tuple")
         types = ns.get("__annotations__", {})
         optional: list[str] = []
         for field in types:

@@ -13,3 +13,4 @@ for _name in __all__:
     globals()[_name] = getattr(_operator, _name)
     if _name not in _WITHOUT_SPECIAL_NAME:
         globals()[f"__{_name.rstrip('_')}__"] = globals()[_name]
+del _operator, _name, _WITHOUT_SPECIAL_NAME

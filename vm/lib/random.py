@@ -170,10 +170,10 @@ class Random(_random.Random):
         if version == 1 and isinstance(a, (str, bytes)):
             a = _old_text_hash(a)
         elif version == 2 and isinstance(a, (str, bytes, bytearray)):
-            from _sha512 import digest
+            import hashlib
 
             data = a.encode() if isinstance(a, str) else bytes(a)
-            a = int.from_bytes(data + digest(data), "big")
+            a = int.from_bytes(data + hashlib.sha512(data).digest(), "big")
         elif a is not None and not isinstance(a, (int, float, str, bytes, bytearray)):
             raise TypeError(
                 "The only supported seed types are: None,\nint, float, str, bytes, and bytearray."

@@ -15,14 +15,14 @@ from collections.abc import Iterable
 # Every module that the VM offers must be here; a test checks that.
 MODULES = """
     _bisect _collections _functools _heapq _operator
-    __future__ abc array atexit base64 binascii bisect builtins calendar cmath codecs collections
-    collections.abc contextlib copy copyreg csv dataclasses datetime decimal difflib doctest enum
-    errno fractions functools gc heapq importlib inspect io itertools json json.decoder
-    json.encoder keyword linecache math numbers operator os pickle platform posixpath pprint
-    queue random re
-    reprlib stat statistics string struct sys textwrap time traceback types typing unicodedata
-    unittest unittest.case unittest.loader unittest.main unittest.mock unittest.result
-    unittest.runner unittest.suite unittest.util warnings
+    __future__ abc array ast atexit base64 binascii bisect builtins calendar cmath codecs
+    collections collections.abc contextlib copy copyreg csv dataclasses datetime decimal difflib
+    doctest enum errno fnmatch fractions functools gc graphlib hashlib heapq importlib inspect io
+    itertools json json.decoder json.encoder keyword linecache logging math numbers operator os
+    pathlib pickle platform posixpath pprint queue random re reprlib secrets stat statistics string
+    struct sys textwrap time timeit traceback types typing unicodedata unittest unittest.case
+    unittest.loader unittest.main unittest.mock unittest.result unittest.runner unittest.suite
+    unittest.util uuid warnings
 """.split()
 
 # What the class machinery adds, or what depends on how a class happens to be written.
