@@ -232,9 +232,17 @@ static Resumption throw_through(Vm *vm, Generator *generator, Value delegate, Va
     if (!c_stack_check(vm) || !meter_charge(vm, COST_CALL))
         return RESUMED_TO_ERROR;
     generator->state = GENERATOR_RUNNING;
+    /* A generator that is thrown into sees the one that delegates to it as its caller. */
+    Frame *frame = generator_frame(generator), *caller = vm->frame;
+    if (method == VALUE_NULL) {
+        frame->caller = caller;
+        vm->frame = frame;
+    }
     Resumption outcome = method == VALUE_NULL
                              ? generator_throw(vm, as_generator(delegate), args, closes, result)
                              : resumption_of(vm, vm_call(vm, method, args), result);
+    vm->frame = caller;
+    frame->caller = NULL;
     generator->state = GENERATOR_SUSPENDED;
     if (outcome == RESUMED_TO_YIELD)
         return outcome;

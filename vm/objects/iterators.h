@@ -4,6 +4,9 @@
 
 extern const TypeDef enumerate_type, zip_type, map_type, filter_type, reversed_type;
 
+/* iter_next for a `next` slot that passes the end on: a StopIteration stays in flight. */
+MUST_USE Value iter_pass_next(Vm *vm, Value iterator);
+
 /* iter(callable, sentinel) */
 MUST_USE Value callable_iterator_new(Vm *vm, Value callable, Value sentinel);
 

@@ -472,6 +472,7 @@ static Value bytes_io_reduce(Vm *vm, Value self, Args args)
 }
 
 static const MethodDef bytes_io_methods[] = {
+    { "__getstate__", bytes_io_reduce, 0, 0 },
     { "__reduce__", bytes_io_reduce, 0, 0 },
     { "getvalue", bytes_io_getvalue, 0, 0 },
     { "read1", binary_read, 0, 1 },

@@ -227,19 +227,13 @@ static Value get_newlines(Vm *vm, Value self)
 }
 
 static const MethodDef string_methods[] = {
-    { "__reduce__", string_reduce, 0, 0 },
-    { "close", string_close, 0, 0 },
-    { "getvalue", string_getvalue, 0, 0 },
-    { "read", string_read, 0, 1 },
-    { "readable", string_can, 0, 0 },
-    { "readline", string_readline, 0, 1 },
-    { "seek", string_seek, 1, 2 },
-    { "seekable", string_can, 0, 0 },
-    { "tell", string_tell, 0, 0 },
-    { "truncate", string_truncate, 0, 1 },
-    { "writable", string_can, 0, 0 },
-    { "write", string_write, 1, 1 },
-    { 0 },
+    { "__getstate__", string_reduce, 0, 0 }, { "__reduce__", string_reduce, 0, 0 },
+    { "close", string_close, 0, 0 },         { "getvalue", string_getvalue, 0, 0 },
+    { "read", string_read, 0, 1 },           { "readable", string_can, 0, 0 },
+    { "readline", string_readline, 0, 1 },   { "seek", string_seek, 1, 2 },
+    { "seekable", string_can, 0, 0 },        { "tell", string_tell, 0, 0 },
+    { "truncate", string_truncate, 0, 1 },   { "writable", string_can, 0, 0 },
+    { "write", string_write, 1, 1 },         { 0 },
 };
 
 static const GetterDef string_getters[] = {

@@ -15,7 +15,9 @@ static Value concatenate(Vm *vm, Value left, Value right, bool in_place)
         return slots->inplace_concat(vm, left, right);
     if (slots->concat)
         return slots->concat(vm, left, right);
-    if (is_sequence(vm, left) && is_sequence(vm, right) && (slots->binary_ops & OP_BIT(BINARY_ADD)))
+    unsigned operators = slots->binary_ops | type_of(vm, left)->overridden_binary;
+    operators |= in_place ? slots->inplace_ops : 0;
+    if (is_sequence(vm, left) && is_sequence(vm, right) && (operators & OP_BIT(BINARY_ADD)))
         return (in_place ? value_inplace : value_binary)(vm, BINARY_ADD, left, right);
     return vm_raise(vm, EXC_TYPE_ERROR, "'%T' object can't be concatenated", left);
 }

@@ -85,6 +85,7 @@ bool sys_add_facts(Vm *vm, Value sys)
         { "byteorder", __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "little" : "big" },
         { "float_repr_style", "short" },
         { "platform", "linux" },
+        { "version", "3.11.2 (main) [Cloche]" },
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         if (!module_add(vm, sys, texts[i][0], str_from_c(vm, texts[i][1])))

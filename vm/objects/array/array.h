@@ -16,6 +16,7 @@ typedef struct Array {
     uint8_t *data; /* never NULL */
     const ArrayKind *kind;
     int64_t length, capacity;
+    int64_t views; /* memoryviews that have not been released: its length must not change */
 } Array;
 
 extern const TypeDef array_type;

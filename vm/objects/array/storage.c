@@ -184,6 +184,10 @@ bool array_splice(Vm *vm, Array *array, int64_t start, int64_t end, const void *
 {
     int64_t size = array->kind->size, tail = array->length - end, length = start + count + tail;
     bool shifts = count != end - start;
+    if (shifts && array->views > 0) {
+        vm_unsupported(vm, "resizing an array that has a memoryview");
+        return false;
+    }
     if (length > array->capacity) {
         int64_t capacity = array->capacity + array->capacity / 8 + 16;
         capacity = length > capacity ? length : capacity;

@@ -83,7 +83,7 @@ static Value enumerate_create(Vm *vm, Type *type, Args args)
 static Value enumerate_next(Vm *vm, Value self)
 {
     Adapter *adapter = as_adapter(self);
-    Value item = iter_next(vm, adapter->source);
+    Value item = iter_pass_next(vm, adapter->source);
     if (!is_present(item))
         return item;
     Value count = adapter->detail;
@@ -145,7 +145,7 @@ static inline Value next_of_each(Vm *vm, const Tuple *iterators, bool is_strict)
     if (!items)
         return VALUE_ERROR;
     for (int64_t i = 0; i < iterators->length; i++) {
-        Value item = iter_next(vm, iterators->items[i]);
+        Value item = (is_strict ? iter_next : iter_pass_next)(vm, iterators->items[i]);
         if (!is_present(item))
             return item == VALUE_NULL && is_strict ? zip_end_strictly(vm, iterators, i) : item;
         items->items[i] = item;
@@ -194,7 +194,7 @@ static Value map_next(Vm *vm, Value self)
     const Adapter *adapter = as_adapter(self);
     const Tuple *iterators = as_tuple(adapter->source);
     if (LIKELY(iterators->length == 1)) {
-        Value item = iter_next(vm, iterators->items[0]);
+        Value item = iter_pass_next(vm, iterators->items[0]);
         return is_present(item) ? vm_call(vm, adapter->detail, ARGS(item)) : item;
     }
     Value items = next_of_each(vm, iterators, false);
@@ -224,7 +224,7 @@ static Value filter_next(Vm *vm, Value self)
 {
     const Adapter *adapter = as_adapter(self);
     Value item;
-    while (is_present(item = iter_next(vm, adapter->source))) {
+    while (is_present(item = iter_pass_next(vm, adapter->source))) {
         Value verdict =
             adapter->detail == VALUE_NONE ? item : vm_call(vm, adapter->detail, ARGS(item));
         int passes = verdict == VALUE_ERROR ? -1 : value_truth(vm, verdict);

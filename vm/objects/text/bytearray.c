@@ -228,7 +228,9 @@ static Value method_extend(Vm *vm, Value self, Args args)
         Value iterator = value_iter(vm, more);
         if (iterator == VALUE_ERROR && error_catch(vm, EXC_TYPE_ERROR))
             vm_raise(vm, EXC_TYPE_ERROR, "can't extend bytearray with %T", more);
-        more = iterator == VALUE_ERROR ? iterator : bytes_from_iterator(vm, iterator, "byte");
+        if (iterator == VALUE_ERROR || value_length_hint(vm, more, 0) < 0)
+            return VALUE_ERROR;
+        more = bytes_from_iterator(vm, iterator, "byte");
         if (more == VALUE_ERROR || !byte_view_of(vm, more, &view))
             return VALUE_ERROR;
     }

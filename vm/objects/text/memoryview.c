@@ -1,4 +1,5 @@
-/* memoryview, in one dimension, of bytes and bytearrays. */
+/* memoryview, in one dimension, of bytes, bytearrays and arrays. */
+#include "objects/array/array.h"
 #include "objects/text/family.h"
 #include "objects/text/scalar.h"
 
@@ -7,6 +8,7 @@ typedef struct MemoryView {
     Value source;   /* VALUE_NULL once released; cannot be resized until then */
     int64_t offset; /* in bytes, like the stride */
     int64_t stride, length;
+    int64_t hash; /* 0 until it is first needed; it outlasts release() */
     int item_size;
     char format;
     bool readonly;
@@ -34,9 +36,25 @@ static bool is_contiguous(const MemoryView *view)
     return view->stride == view->item_size || view->length == 1;
 }
 
+/* A live view's source can be nothing else. */
+static bool is_of_array(const MemoryView *view)
+{
+    return view->source && !is_bytes(view->source) && !is_bytearray(view->source);
+}
+
 static uint8_t *address_of(const MemoryView *view, int64_t index)
 {
-    return (uint8_t *)span_of(view->source).data + view->offset + index * view->stride;
+    uint8_t *start =
+        is_of_array(view) ? as_array(view->source)->data : (uint8_t *)span_of(view->source).data;
+    return start + view->offset + index * view->stride;
+}
+
+static void count_view(const MemoryView *view, int change)
+{
+    if (is_bytearray(view->source))
+        as_bytearray(view->source)->views += change;
+    else if (is_of_array(view))
+        as_array(view->source)->views += change;
 }
 
 static Value item_of(Vm *vm, const MemoryView *view, int64_t index)
@@ -50,9 +68,9 @@ static Value view_new(Vm *vm, MemoryView model)
     if (!view)
         return VALUE_ERROR;
     model.head = view->head;
+    model.hash = 0;
     *view = model;
-    if (is_bytearray(view->source))
-        as_bytearray(view->source)->views++;
+    count_view(view, 1);
     return from_object(view);
 }
 
@@ -66,6 +84,12 @@ static bool describe(Vm *vm, Value value, MemoryView *view)
                               .item_size = 1,
                               .format = 'B',
                               .readonly = is_bytes(value) };
+    else if (is_array(vm, value) && as_array(value)->kind->code != 'u')
+        *view = (MemoryView){ .source = value,
+                              .stride = as_array(value)->kind->size,
+                              .length = as_array(value)->length,
+                              .item_size = as_array(value)->kind->size,
+                              .format = as_array(value)->kind->code };
     else if (is_view(vm, value))
         *view = *as_view(value);
     else
@@ -107,7 +131,7 @@ static Value view_create(Vm *vm, Type *type, Args args)
     if (describe(vm, object, &model))
         return check_live(vm, &model) ? view_new(vm, model) : VALUE_ERROR;
     if (byte_view_of(vm, object, &other))
-        return vm_unsupported(vm, "a memoryview of anything but bytes or a bytearray");
+        return vm_unsupported(vm, "a memoryview of an array of characters");
     return vm_raise(vm, EXC_TYPE_ERROR, "memoryview: a bytes-like object is required, not '%T'",
                     object);
 }
@@ -119,7 +143,9 @@ static Value view_repr(Vm *vm, Value self)
 
 static int64_t view_hash(Vm *vm, Value self)
 {
-    const MemoryView *view = as_view(self);
+    MemoryView *view = as_view(self);
+    if (view->hash && !view->source)
+        return view->hash;
     if (!check_live(vm, view))
         return -1;
     Value bytes = VALUE_ERROR;
@@ -130,7 +156,9 @@ static int64_t view_hash(Vm *vm, Value self)
                  "memoryview: hashing is restricted to formats 'B', 'b' or 'c'");
     else if (value_hash(vm, view->source) != -1)
         bytes = gather(vm, view);
-    return bytes == VALUE_ERROR ? -1 : value_hash(vm, bytes);
+    int64_t hash = bytes == VALUE_ERROR ? -1 : value_hash(vm, bytes);
+    view->hash = hash == -1 ? 0 : hash;
+    return hash;
 }
 
 static Value view_compare(Vm *vm, CompareOp op, Value self, Value other)
@@ -338,8 +366,7 @@ static Value method_cast(Vm *vm, Value self, Args args)
 static Value method_release(Vm *vm, Value self, Args args)
 {
     MemoryView *view = as_view(self);
-    if (is_bytearray(view->source))
-        as_bytearray(view->source)->views--;
+    count_view(view, -1);
     view->source = VALUE_NULL;
     return VALUE_NONE;
 }

@@ -1,5 +1,6 @@
 /* Length, membership, subscripts and iteration. */
 #include "objects/classes.h"
+#include "objects/iterators.h"
 #include "runtime/runtime.h"
 
 int64_t value_length(Vm *vm, Value value)
@@ -63,7 +64,7 @@ static Value subscript_type(Vm *vm, Value type, Value key)
     if (as_type(type) == vm->types[TYPE_TYPE])
         return generic_alias_new(vm, type, key);
     Value method = find_attr(vm, type, NAME(vm, __class_getitem__));
-    if (method == VALUE_NULL)
+    if (!is_given(method))
         return vm_raise(vm, EXC_TYPE_ERROR, "type '%N' is not subscriptable", as_type(type));
     return method == VALUE_ERROR ? method : vm_call(vm, method, ARGS(key));
 }
@@ -118,14 +119,19 @@ Value value_iter(Vm *vm, Value iterable)
     return iterator;
 }
 
-Value iter_next(Vm *vm, Value iterator)
+Value iter_pass_next(Vm *vm, Value iterator)
 {
     if (!meter_charge(vm, COST_ITEM) || !c_stack_check(vm))
         return VALUE_ERROR;
     const Slots *slots = &type_of(vm, iterator)->slots;
     if (UNLIKELY(!slots->next)) /* Its class has lost __next__ since. */
         return vm_raise(vm, EXC_TYPE_ERROR, "'%T' object is not iterable", iterator);
-    Value item = slots->next(vm, iterator);
+    return slots->next(vm, iterator);
+}
+
+Value iter_next(Vm *vm, Value iterator)
+{
+    Value item = iter_pass_next(vm, iterator);
     if (UNLIKELY(item == VALUE_ERROR) && error_catch(vm, EXC_STOP_ITERATION))
         return VALUE_NULL;
     return item;

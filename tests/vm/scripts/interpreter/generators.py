@@ -130,3 +130,18 @@ async def consume():
 task = consume()
 for _ in range(10):
     attempt(task.send, None)
+
+
+def sees_its_caller():
+    try:
+        yield
+    except KeyError:
+        yield __import__("sys")._getframe(1).f_code.co_name
+
+
+def delegates():
+    yield from sees_its_caller()
+
+
+thrown_into = delegates()
+print(next(thrown_into), thrown_into.throw(KeyError), list(thrown_into))
