@@ -33,7 +33,10 @@ if(NOT CLOCHE_SANITIZE AND NOT CLOCHE_VM_CHECKED)
     add_test(NAME vm.cpython_suite
         COMMAND ${runner} cpython/run_suite.py --vm $<TARGET_FILE:cloche-python>
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(vm.cpython_suite PROPERTIES PROCESSORS 2 COST 100)
+    add_test(NAME vm.cpython_suite.further
+        COMMAND ${runner} cpython/run_suite.py --vm $<TARGET_FILE:cloche-python> --further
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(vm.cpython_suite vm.cpython_suite.further PROPERTIES PROCESSORS 2 COST 100)
 endif()
 
 add_test(NAME vm.random_programs

@@ -24,15 +24,24 @@ NAMES = """
     format fractions fstring functools generators grammar heapq int itertools json list long math
     patma random range re scope set slice sort tuple unicode with
 """.split()
+# These are counted apart.
+FURTHER_NAMES = """
+    abc abstract_numbers array augassign baseexception binop bool calendar cmath compare complex
+    contains contextlib copy coroutines decorators defaultdict descrtut dictcomps dictviews
+    enumerate except_star exception_group exception_variations extcall funcattrs generator_stop
+    genericclass graphlib index int_literal isinstance iter iterlen keyword keywordonlyarg listcomps
+    metaclass named_expressions opcodes operator positional_only_arg pow pprint print property
+    raise richcmp setcomps statistics string strtod struct subclassinit super syntax textwrap
+    type_annotations typechecks types typing unary unpack unpack_ex userdict userlist userstring
+    yield_from
+""".split()
 # Modules and data that those files use.
 COMPANIONS = """
     ann_module*.py dataclass_module_*.py dataclass_textanno.py list_tests.py mapping_tests.py
     re_tests.py seq_tests.py string_tests.py test_grammar.py test_json/__init__.py test_math.py
     cmath_testcases.txt floating_points.txt formatfloat_testcases.txt math_testcases.txt
     ieee754.txt randv*.pck badsyntax_3131.py typinganndata/*.py
-    _typed_dict_helper.py bad_getattr*.py
-    bad_coding*.py badsyntax_future*.py final_?.py good_getattr.py mod_generics_cache.py
-    test_difflib_expect.html test_set.py exception_hierarchy.txt
+    _typed_dict_helper.py final_?.py mod_generics_cache.py test_set.py exception_hierarchy.txt
 """.split()
 
 MARK = "\x01"
@@ -169,7 +178,10 @@ def review(name, results, options):
     new = {
         test: (status, cause)
         for test, (status, cause) in failures.items()
-        if test not in known or known[test][0] != status or cause.startswith("CRASH")
+        if test not in known
+        or known[test][0] != status
+        or known[test][1].startswith(UNEXPLAINED)
+        or cause.startswith("CRASH")
     }
     for test, (status, cause) in (failures if options.verbose else new).items():
         print(f"{'NEW ' * (test in new)}{name}: {test} {status}: {cause}")
@@ -178,8 +190,7 @@ def review(name, results, options):
     with open(path, "w") as file:
         for test, (status, cause) in sorted(failures.items()):
             if status == "differs":
-                is_explained = test not in new and not known[test][1].startswith(UNEXPLAINED)
-                cause = known[test][1] if is_explained else f"{UNEXPLAINED} {cause[:120]}"
+                cause = f"{UNEXPLAINED} {cause[:120]}" if test in new else known[test][1]
             print(f"{test} {status}: {cause}", file=file)
     if not failures:
         path.unlink()
@@ -189,7 +200,7 @@ def review(name, results, options):
 def print_row(name, counts):
     total = sum(counts[column] for column in COLUMNS[:4])
     share = f"{100 * counts['passed'] / total:.1f}%" if total else "-"
-    print(f"{name:12}", *(f"{counts[column]:>11}" for column in COLUMNS), f"{share:>7}")
+    print(f"{name:20}", *(f"{counts[column]:>11}" for column in COLUMNS), f"{share:>7}")
 
 
 def main():
@@ -199,8 +210,10 @@ def main():
     parser.add_argument("--match", default="", help="run only the tests with this in their names")
     parser.add_argument("--verbose", action="store_true", help="show the known failures too")
     parser.add_argument("--update", action="store_true", help="rewrite the lists in known/")
-    parser.add_argument("names", nargs="*", default=NAMES, help="int for test_int.py, and so on")
+    parser.add_argument("--further", action="store_true", help="run the files on other topics")
+    parser.add_argument("names", nargs="*", help="int for test_int.py, and so on")
     options = parser.parse_args()
+    options.names = options.names or (FURTHER_NAMES if options.further else NAMES)
     if options.update and options.match:
         parser.error("--update needs whole files, so it cannot go with --match")
     if not (INSTALLED.parent / "os.py").exists():
@@ -216,7 +229,7 @@ def main():
         for name, results in zip(options.names, runs, strict=True):
             new_failures += len(review(name, results, options))
             counts[name] = Counter(status for status, _ in results.values())
-    print(" " * 12, *(f"{column:>11}" for column in COLUMNS))
+    print(" " * 20, *(f"{column:>11}" for column in COLUMNS))
     for name, row in [*counts.items(), ("all", sum(counts.values(), Counter()))]:
         print_row(name, row)
     print(f"{new_failures} new failures")

@@ -83,6 +83,10 @@ def requires_debug_ranges():
     return unchanged
 
 
+def has_no_debug_ranges():
+    return False
+
+
 def requires_fork():
     return needs("os.fork")
 

@@ -7,7 +7,7 @@ unsupported, as the import would have.
 import sys
 
 MODULES = """
-    _multiprocessing _py_abc _pyio _string _testcapi ast asyncio dis hashlib locale marshal
+    _multiprocessing _py_abc _pyio _string _testcapi ast asyncio dis locale marshal
     multiprocessing pty pydoc select shutil signal socket subprocess tempfile threading weakref
 """.split()
 
