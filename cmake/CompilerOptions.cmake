@@ -2,6 +2,7 @@
 
 option(CLOCHE_WERROR "Treat compiler warnings as errors" OFF)
 option(CLOCHE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLOCHE_SANITIZE_THREADS "Build the daemon, but not the workers, with ThreadSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -30,7 +31,11 @@ endif()
 # For code that faces the network or a worker: checks that cost it nothing that matters.
 function(cloche_harden target)
     target_compile_options(${target} PRIVATE -fstack-protector-strong -fstack-clash-protection)
-    if(NOT CLOCHE_SANITIZE)
+    if(CLOCHE_SANITIZE_THREADS)
+        target_compile_options(${target} PRIVATE -fsanitize=thread -g1)
+        target_link_options(${target} PUBLIC -fsanitize=thread)
+    endif()
+    if(NOT CLOCHE_SANITIZE AND NOT CLOCHE_SANITIZE_THREADS)
         target_compile_options(${target} PRIVATE
             "$<$<NOT:$<CONFIG:Debug>>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
     endif()

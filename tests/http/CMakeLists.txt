@@ -18,5 +18,6 @@ if(EXISTS "${CLOCHE_CORPUS}/corpus")
     endforeach()
 endif()
 
+set(sanitized "$<OR:$<BOOL:${CLOCHE_SANITIZE}>,$<BOOL:${CLOCHE_SANITIZE_THREADS}>>")
 set_tests_properties(${names} PROPERTIES TIMEOUT 600
-    ENVIRONMENT "CLOCHE=$<TARGET_FILE:cloche>;SANITIZED=$<BOOL:${CLOCHE_SANITIZE}>")
+    ENVIRONMENT "CLOCHE=$<TARGET_FILE:cloche>;SANITIZED=${sanitized}")
