@@ -13,12 +13,19 @@ cloche_harden(cloche_sandbox)
 
 # The workers' side. It has no sanitizers, whose runtimes need what the sandbox refuses.
 add_library(cloche_worker STATIC ${both_sides}
-    worker/output.c worker/report.c worker/seccomp.c worker/spare.c worker/zygote.c)
+    worker/huge_pages.c worker/output.c worker/report.c worker/seccomp.c worker/spare.c
+    worker/zygote.c)
 target_include_directories(cloche_worker PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cloche_worker PUBLIC PkgConfig::SECCOMP)
 target_compile_options(cloche_worker PRIVATE -fno-sanitize=all)
 
+# See worker/huge_pages.h. With it, perf cannot name a worker's functions.
+option(CLOCHE_HUGE_CODE "Align the workers for huge pages, which makes each fork cheaper" ON)
+
 function(cloche_worker_executable target)
+    if(CLOCHE_HUGE_CODE AND NOT CLOCHE_SANITIZE)
+        target_link_options(${target} PRIVATE LINKER:-z,max-page-size=0x200000)
+    endif()
     add_dependencies(cloche_sandbox_workers ${target})
     install(TARGETS ${target} DESTINATION "${CLOCHE_INSTALL_PROGRAMS}")
 endfunction()

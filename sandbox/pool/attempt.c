@@ -189,6 +189,7 @@ AttemptEnd attempt_finish(Attempt *attempt, const ControlMessage *exit, RunResul
         result->usage.steps = 0;
     result->usage.cpu_us = attempt->cpu_us;
     result->usage.wall_us = attempt->wall_us;
-    result->usage.memory_kb = exit->peak_kb;
+    result->usage.memory_kb =
+        exit->peak_kb - (exit->peak_kb > worker->code_kb ? worker->code_kb : 0);
     return own_up(attempt, &reply, result);
 }

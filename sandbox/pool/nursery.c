@@ -29,7 +29,7 @@ struct Zygote {
     pid_t pid;
     int control;
     uint64_t started_at;
-    uint64_t resident_kb;
+    uint64_t resident_kb, code_kb;
     unsigned forks, forks_in_flight, workers;
     bool dismissed; /* we told it to exit */
     char scratch_root[PATH_MAX];
@@ -219,6 +219,7 @@ static void on_hello(Zygote *zygote, const ControlMessage *hello, const char *te
         execute(zygote, "out of memory");
     } else {
         zygote->resident_kb = status.resident_kb;
+        zygote->code_kb = hello->code_kb;
         nursery->current = zygote;
         nursery->starting = NULL;
     }
@@ -246,6 +247,7 @@ static void on_ready(Zygote *zygote, pid_t pid, const char *folder_name, Descrip
     worker->zygote = zygote;
     worker->pid = pid;
     worker->inherited_kb = zygote->resident_kb;
+    worker->code_kb = zygote->code_kb;
     worker->fds = *fds;
     fds->count = 0;
     if (*folder_name)

@@ -18,6 +18,7 @@ typedef struct Worker {
     pid_t pid;
     Descriptors fds;
     uint64_t inherited_kb; /* resident memory that is the zygote's doing */
+    uint64_t code_kb;      /* the part of that which is a copy of the executable */
     void *task;            /* NULL while it is a spare */
     char folder[];         /* empty if the engine has none */
 } Worker;

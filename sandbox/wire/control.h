@@ -41,7 +41,10 @@ typedef struct {
     uint32_t kind;
     int32_t pid;
     int32_t value;
-    uint32_t page_faults;
+    union {
+        uint32_t page_faults; /* of CONTROL_EXITED */
+        uint32_t code_kb;     /* of CONTROL_HELLO: resident in each worker, though never touched */
+    };
     uint64_t cpu_us;
     uint64_t peak_kb;
 } ControlMessage;

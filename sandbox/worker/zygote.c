@@ -20,6 +20,7 @@
 
 #include "sandbox/os/files.h"
 #include "sandbox/wire/control.h"
+#include "sandbox/worker/huge_pages.h"
 #include "sandbox/worker/spare.h"
 
 noreturn void zygote_fail(const char *format, ...)
@@ -125,7 +126,7 @@ static void rehearse(Blueprint *blueprint)
                                       : strsignal(WTERMSIG(status)));
 }
 
-static void say_hello(const EngineFacts *facts, const FileRules *rules)
+static void say_hello(const EngineFacts *facts, const FileRules *rules, size_t code_bytes)
 {
     char *text = NULL;
     size_t size = 0;
@@ -135,7 +136,11 @@ static void say_hello(const EngineFacts *facts, const FileRules *rules)
     (void)fprintf(stream, "%s\n%s", facts->version, facts->modules);
     for (size_t i = 0; i < rules->grant_count; i++)
         (void)fprintf(stream, "\n%s", rules->grants[i].path);
-    ControlMessage hello = { .kind = CONTROL_HELLO, .value = (int32_t)facts->steps_version };
+    ControlMessage hello = {
+        .kind = CONTROL_HELLO,
+        .value = (int32_t)facts->steps_version,
+        .code_kb = (uint32_t)(code_bytes / 1024),
+    };
     if (fclose(stream) != 0 || !control_send(CONTROL_FD, &hello, (Bytes){ text, size }, NULL))
         zygote_fail("cannot greet the daemon: %s", strerror(errno));
     free(text);
@@ -267,10 +272,11 @@ int zygote_main(int argc, char **argv, const EngineOps *engine)
         grant_configured_paths(&blueprint.rules, argv[ZYGOTE_ARG_READ_PATHS]);
         enter_scratch_root(settings.scratch_root, &blueprint.rules);
     }
+    size_t code_bytes = huge_pages_take_code();
     if (!filter_load(&blueprint.filters.zygote))
         zygote_fail("cannot load the seccomp filter: %s", strerror(errno));
     rehearse(&blueprint);
-    say_hello(&facts, &blueprint.rules);
+    say_hello(&facts, &blueprint.rules, code_bytes);
 
     serve(&blueprint);
     kill_workers();

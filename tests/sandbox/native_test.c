@@ -94,6 +94,14 @@ START_TEST(a_spare_is_locked_down_before_it_has_a_job)
     ck_assert_int_ne(status_field(spare, "Uid:"), 0);
     ck_assert_int_eq(status_field(spare, "CapPrm:"), 0);
     ck_assert_int_eq(status_field(spare, "NoNewPrivs:"), 1);
+
+    char path[64], text[1 << 16];
+    (void)snprintf(path, sizeof path, "/proc/%d/oom_score_adj", (int)spare);
+    ck_assert(read_text(path, text, sizeof text));
+    ck_assert_str_eq(text, "1000\n");
+    (void)snprintf(path, sizeof path, "/proc/%d/maps", (int)spare);
+    ck_assert(read_text(path, text, sizeof text));
+    ck_assert_msg(strstr(text, " r-xp ") && !strstr(text, " rwx"), "%.3000s", text);
 }
 END_TEST
 

@@ -4,6 +4,7 @@
 #include "host/run.h"
 #include "host/services.h"
 #include "host/state.h"
+#include "runtime/pages.h"
 #include "runtime/runtime.h"
 
 /* Work for the host is not the program's, so it costs no steps and leaves no error behind. */
@@ -66,7 +67,9 @@ void cloche_vm_set_limits(ClocheVm *vm, const ClocheLimits *limits)
 
 static bool preload(Vm *vm, void *name)
 {
-    return library_module(vm, name) != VALUE_ERROR;
+    bool loaded = library_module(vm, name) != VALUE_ERROR;
+    heap_prepare_for_forks(vm);
+    return loaded;
 }
 
 bool cloche_vm_preload(ClocheVm *vm, const char *module)

@@ -9,9 +9,14 @@
 #define FRAME_STACK_BYTES MEBIBYTES(4096)
 /* Each granule of the small region could be waiting on it at once. */
 #define MARK_STACK_BYTES (SMALL_REGION_BYTES + MEBIBYTES(64))
+#define HUGE_PAGE_BYTES MEBIBYTES(2)
 #define ALLOWANCE_MIN MEBIBYTES(4)
 /* Beyond this a request is hopeless on any machine, and CPython raises MemoryError too. */
 #define PLAUSIBLE_SIZE_MAX ((size_t)1 << 40)
+
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25 /* Linux 6.1 */
+#endif
 
 enum {
     RUN_BYTES = 4096, /* handed out at a time, so that a short program touches few pages */
@@ -36,7 +41,7 @@ Vm *heap_create(void)
     size_t pages_bytes = round_up(state_bytes + SMALL_PAGES_MAX * sizeof(Page), PAGE_BYTES);
     size_t spans_bytes = round_up((LARGE_PAGES_MAX + 1) * sizeof(Span), PAGE_BYTES);
     size_t total = pages_bytes + spans_bytes + FRAME_STACK_BYTES + MARK_STACK_BYTES +
-                   HEAP_REGION_BYTES + PAGE_BYTES;
+                   HEAP_REGION_BYTES + HUGE_PAGE_BYTES;
     char *memory = mmap(NULL, total, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
@@ -56,7 +61,7 @@ Vm *heap_create(void)
     memory += FRAME_STACK_BYTES;
     collector->mark_stack = (MarkEntry *)memory;
     memory += MARK_STACK_BYTES;
-    collector->base = (char *)round_up((uintptr_t)memory, PAGE_BYTES);
+    collector->base = (char *)round_up((uintptr_t)memory, HUGE_PAGE_BYTES);
     collector->allowance = ALLOWANCE_MIN;
     collector->limit = SIZE_MAX;
 #ifdef CLOCHE_VM_CHECKED
@@ -68,6 +73,17 @@ Vm *heap_create(void)
 void heap_destroy(Vm *vm)
 {
     (void)munmap(vm, vm->heap.collector->reservation_bytes);
+}
+
+void heap_prepare_for_forks(Vm *vm)
+{
+    const Collector *collector = vm->heap.collector;
+    size_t used = (size_t)collector->page_count << PAGE_SHIFT;
+    size_t size = (used + HUGE_PAGE_BYTES / 2) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    if (size == 0 || madvise(collector->base, size, MADV_HUGEPAGE) != 0)
+        return;
+    (void)madvise(collector->base, size, MADV_COLLAPSE);
+    (void)madvise(collector->base, size, MADV_NOHUGEPAGE);
 }
 
 void heap_set_limit(Vm *vm, size_t bytes)

@@ -93,6 +93,10 @@ static inline bool bit_is_set(const uint64_t *bitmap, size_t index)
 Vm *heap_create(void);
 void heap_destroy(Vm *vm);
 
+/* Moves the small cells made so far onto huge pages, where the kernel gives them. A fork then
+ * copies one entry of the page table for each, and not 512. */
+void heap_prepare_for_forks(Vm *vm);
+
 /* Moves vm->stack_end so that `words` more fit above vm->stack_top. */
 MUST_USE bool heap_extend_stack(Vm *vm, size_t words);
 

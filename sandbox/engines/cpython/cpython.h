@@ -66,6 +66,8 @@ int shutdown_finish(int exit_code);
 
 /* fork.c: makes the zygote cheap to fork. */
 
+/* Comes before Python starts. */
+void fork_arrange_heap(void);
 /* Comes last: the zygote runs no Python after it. */
 bool fork_install(const ZygoteSettings *settings);
 void fork_in_child(void);

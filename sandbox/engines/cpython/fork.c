@@ -4,6 +4,8 @@
 
 #include <malloc.h>
 
+#include "sandbox/worker/huge_pages.h"
+
 enum {
     LARGEST_SMALL_OBJECT = 512, /* Python's own allocator serves sizes up to this */
     OBJECT_ALIGNMENT = 16,
@@ -14,6 +16,23 @@ enum {
 
 static bool needs_fork_hooks;
 static PyObject *reseed_random;
+static PyObjectArenaAllocator own_arenas;
+
+static void *take_arena(void *context, size_t size)
+{
+    void *arena = huge_pages_grow_heap(size);
+    return arena ? arena : own_arenas.alloc(context, size);
+}
+
+/* The zygote's arenas and what it has from malloc then form one stretch. Python frees an arena with
+ * munmap(), which suits these too. */
+void fork_arrange_heap(void)
+{
+    (void)huge_pages_grow_heap(0);
+    PyObject_GetArenaAllocator(&own_arenas);
+    PyObject_SetArenaAllocator(
+        &(PyObjectArenaAllocator){ own_arenas.ctx, take_arena, own_arenas.free });
+}
 
 /* A worker's objects would go into the holes in the zygote's heap, dirtying a page for each few.
  * So fill the holes, for each size until the allocator has none left. */
@@ -50,6 +69,8 @@ bool fork_install(const ZygoteSettings *settings)
         return false;
     fill_holes();
     (void)malloc_trim(0);
+    PyObject_SetArenaAllocator(&own_arenas);
+    huge_pages_take_heap();
     if (needs_fork_hooks)
         PyOS_BeforeFork(); /* once for all forks */
     return true;

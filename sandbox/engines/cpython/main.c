@@ -92,6 +92,7 @@ static void grant_paths(FileRules *rules, PyObject *python_paths)
 
 static EngineFacts warm_up(const ZygoteSettings *settings, FileRules *rules)
 {
+    fork_arrange_heap();
     start_python();
     PyObject *support = load_support();
     if (!threads_install(settings->threads) || !overrides_install() || !streams_install() ||
