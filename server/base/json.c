@@ -11,6 +11,7 @@
 #define BUDGET_FIXED ((int64_t)24 << 20)
 #define BUDGET_PER_BYTE 4
 #define MALLOC_OVERHEAD 16
+#define VALUES_MAX 500000
 
 /* With the default of 17 digits, 0.2 would print as 0.20000000000000001. */
 #define PRINT_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
@@ -63,6 +64,28 @@ static size_t read_input(void *buffer, size_t size, void *context)
     return size;
 }
 
+/* Counts by the punctuation, which is far quicker than parsing to find out. */
+static bool has_too_many_values(const char *text, size_t size)
+{
+    size_t values = 0;
+    bool in_string = false;
+    for (size_t i = 0; size > VALUES_MAX && i < size && values <= VALUES_MAX; i++) {
+        if (text[i] == '"')
+            in_string = !in_string;
+        else if (in_string)
+            i += text[i] == '\\';
+        else
+            values += text[i] == ',';
+    }
+    return values > VALUES_MAX;
+}
+
+static json_t *refuse_values(Problem *problem)
+{
+    refuse(problem, 413, "the body holds too many JSON values; send bulk data as one string");
+    return NULL;
+}
+
 json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem)
 {
     *cost = 0;
@@ -87,7 +110,7 @@ json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem
 
     if (budget.spent) {
         malloc_trim(0);
-        refuse(problem, 413, "the body holds too many JSON values; send bulk data as one string");
+        refuse_values(problem);
     } else if (size >= 2 && (!text[0] || !text[1] || memcmp(text, "\xff\xfe", 2) == 0 ||
                              memcmp(text, "\xfe\xff", 2) == 0)) {
         refuse(problem, 400, "the body looks like UTF-16; send JSON as UTF-8");
@@ -96,6 +119,13 @@ json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem
                error.line, error.column);
     }
     return NULL;
+}
+
+json_t *json_parse_body(const char *text, size_t size, size_t *cost, Problem *problem)
+{
+    *cost = 0;
+    return has_too_many_values(text, size) ? refuse_values(problem)
+                                           : json_parse(text, size, cost, problem);
 }
 
 json_t *json_parse_own(const char *text)

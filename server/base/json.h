@@ -15,6 +15,9 @@ void json_setup(void);
  * NULL on refusal. */
 json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem);
 
+/* The same, but first refuses, quickly, a text of over half a million values. */
+json_t *json_parse_body(const char *text, size_t size, size_t *cost, Problem *problem);
+
 /* Parses what json_print() made. NULL when memory ran out. */
 json_t *json_parse_own(const char *text);
 

@@ -80,7 +80,7 @@ json_t *exchange_json(Exchange *exchange, Problem *problem)
     Request *request = request_of(exchange);
     if (!request->json) {
         size_t cost;
-        request->json = json_parse(request->body, request->body_size, &cost, problem);
+        request->json = json_parse_body(request->body, request->body_size, &cost, problem);
         request_drop_body(request);
         if (!request_charge(request, cost, problem))
             return NULL;

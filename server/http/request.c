@@ -1,9 +1,11 @@
 #include "server/http/request.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "config/checks.h"
 #include "server/base/clock.h"
@@ -14,6 +16,7 @@
 enum {
     SMALL_BODY = 64 * 1024, /* read and dropped after a refusal, which keeps the connection */
     DRAIN_FACTOR = 8,       /* a refused chunked body is cut off at this many times the limit */
+    LARGE_INPUT = 4 << 20,
     LEAST_BYTES_A_SECOND = 4096,
 };
 
@@ -61,6 +64,42 @@ static void answer_unrouted(Request *request, const char *path)
     exchange_add_header(exchange, MHD_HTTP_HEADER_ALLOW, request->match.allow);
 }
 
+typedef struct {
+    int lengths;
+    bool is_unclear;
+} Framing;
+
+static enum MHD_Result note_framing(void *context, enum MHD_ValueKind kind, const char *name,
+                                    const char *value)
+{
+    (void)kind;
+    Framing *framing = context;
+    bool is_coding = strcasecmp(name, MHD_HTTP_HEADER_TRANSFER_ENCODING) == 0;
+    framing->lengths += is_coding || strcasecmp(name, MHD_HTTP_HEADER_CONTENT_LENGTH) == 0;
+    framing->is_unclear |= framing->lengths > 1 || strpbrk(name, " \t") ||
+                           (is_coding && (!value || strcasecmp(value, "chunked") != 0));
+    return MHD_YES;
+}
+
+/* Where libmicrohttpd would guess at the end of a body, a proxy before us might guess otherwise,
+ * and the rest would pass for another client's request. */
+static bool is_framed_clearly(const Request *request)
+{
+    Framing framing = { 0 };
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_framing, &framing);
+    return !framing.is_unclear;
+}
+
+static void refuse_unclear_framing(Request *request)
+{
+    Problem problem;
+    refuse(&problem, 400,
+           "the body's length is unclear; send one Content-Length, or Transfer-Encoding: chunked");
+    exchange_refuse(&request->exchange, &problem);
+    exchange_add_header(&request->exchange, MHD_HTTP_HEADER_CONNECTION, "close");
+    request->body_unread = true;
+}
+
 /* Decides all that the headers can decide, so that a stranger's body is never kept or parsed. */
 static void read_headers(Request *request, const char *path)
 {
@@ -70,6 +109,10 @@ static void read_headers(Request *request, const char *path)
     origin_note(request);
     route_find(options->tables, options->settings, exchange->method, path, &request->match);
     exchange->route = request->match.route;
+    if (!is_framed_clearly(request)) {
+        refuse_unclear_framing(request);
+        return;
+    }
 
     int64_t declared = 0;
     const char *length = exchange_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
@@ -212,14 +255,22 @@ static void log_request(const Request *request, int64_t elapsed_us)
     log_fields(level, "request", fields);
 }
 
-/* A client that does not read holds its reply's memory. Only a 200 may give way to a refusal:
- * the others are short, or tell of something that was stored. */
-static void charge_reply(Request *request)
+/* Many small values leave holes all over the heap, which free() does not return by itself. */
+static void drop_input(Request *request)
 {
+    bool was_large = request->json && request->charged > LARGE_INPUT;
     exchange_keep(&request->exchange, NULL, NULL);
     json_decref(request->json);
     request->json = NULL;
     request_drop_body(request);
+    if (was_large)
+        malloc_trim(0);
+}
+
+/* A client that does not read holds its reply's memory. Only a 200 may give way to a refusal:
+ * the others are short, or tell of something that was stored. */
+static void charge_reply(Request *request)
+{
     Problem problem;
     if (request->status == MHD_HTTP_OK && request->reply_size > SMALL_BODY &&
         request->exchange.route->access != ACCESS_PUBLIC &&
@@ -232,6 +283,7 @@ static void charge_reply(Request *request)
 static enum MHD_Result send_reply(Request *request)
 {
     Exchange *exchange = &request->exchange;
+    drop_input(request);
     charge_reply(request);
     set_waiting(request, true);
     int64_t elapsed_us = clock_steady_us() - request->started_us;
@@ -290,11 +342,9 @@ void request_on_end(void *context, struct MHD_Connection *connection, void **slo
         linger_add(server->linger, info->connect_fd);
 
     set_waiting(request, true);
-    exchange_keep(&request->exchange, NULL, NULL);
+    drop_input(request);
     if (request->response)
         MHD_destroy_response(request->response);
-    request_drop_body(request);
-    json_decref(request->json);
     json_decref(request->log);
     mark_answered(request);
     if (request->dispatched)

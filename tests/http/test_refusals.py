@@ -1,5 +1,6 @@
 """Each refusal names the field, and leaves the daemon serving."""
 
+import re
 import socket
 import unittest
 
@@ -111,6 +112,26 @@ class RefusalTest(ServiceTest):
     def test_a_large_chunked_body(self):
         self.expect_refusal(self.client.post("/v1/run", iter([b" " * MB] * 34)), 413, "32 MB")
 
+    def test_a_body_whose_length_is_unclear(self):
+        hidden = b"0\r\n\r\nGET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
+        for headers in (
+            b"Content-Length: 40\r\nTransfer-Encoding: chunked",
+            b"Content-Length: 5\r\nContent-Length: 40",
+            b"Content-Length: 5\r\nTransfer-Encoding : chunked",
+            b"Transfer-Encoding: gzip",
+        ):
+            with socket.create_connection(("127.0.0.1", self.daemon.port), 60) as connection:
+                connection.sendall(b"POST /v1/run HTTP/1.1\r\nHost: x\r\n%b\r\n\r\n" % headers)
+                connection.sendall(hidden)
+                with connection.makefile("rb") as replies:
+                    text = replies.read()
+            self.assertEqual(re.findall(rb"HTTP/1.1 (\d+)", text), [b"400"], headers)
+            self.assertIn(b"length is unclear", text)
+
+    def test_headers_are_bounded(self):
+        self.assertIn(b" 431 ", self.raw(b"GET / HTTP/1.1\r\nHost: %b\r\n\r\n" % (b"x" * 33000)))
+        self.assertIn(b" 414 ", self.raw(b"GET /%b HTTP/1.1\r\n\r\n" % (b"x" * 33000)))
+
     def test_what_is_not_http(self):
         self.assertNotIn(b" 200 ", self.raw(b"\x16\x03\x01 nonsense\r\n\r\n"))
 
@@ -118,8 +139,10 @@ class RefusalTest(ServiceTest):
 class MemoryTest(ServiceTest):
     def test_tiny_values_cannot_fill_the_memory(self):
         self.start()
-        body = b'{"code": "", "args": [' + b"{}," * (10 * MB) + b"{}]}"
-        self.expect_refusal(self.client.post("/v1/run", body), 413, "too many JSON values")
+        for count, padding, status in ((10 * MB, 0, 413), (490_000, 0, 413), (490_000, 30, 400)):
+            body = b'{"args": [%b{}]%b}' % (b"{}," * count, b" " * padding * MB)
+            words = "too many JSON values" if status == 413 else "code is required"
+            self.expect_refusal(self.client.post("/v1/run", body), status, words)
         if not SANITIZED:
             self.assertLess(self.daemon.memory_kb("VmHWM"), 300 * 1024)
             self.assertLess(self.daemon.memory_kb(), 40 * 1024)
@@ -127,7 +150,7 @@ class MemoryTest(ServiceTest):
     def test_the_largest_body_of_plain_text_fits(self):
         self.start()
         size = 32 * MB - 200
-        result = self.run_code("import sys; print(len(sys.stdin.read()))", stdin="x" * size)
+        result = self.run_code("import sys; print(len(sys.stdin.read()))", stdin="," * size)
         self.assertEqual(result["stdout"], f"{size}\n")
 
     def test_bodies_together_are_bounded(self):
