@@ -46,9 +46,9 @@ class InspectTest(ServiceTest):
             self.expect_refusal(reply, 400, "inspect")
 
     def test_inspections_change_neither_output_nor_steps(self):
-        plain = self.run_code(MEAN)
+        plain = self.run_code(MEAN, engine="native")
         for name in "trace", "instructions", "profile", "coverage", "bytecode":
-            result = self.run_code(MEAN, inspect=[name])
+            result = self.run_code(MEAN, engine="native", inspect=[name])
             self.assert_fields(result, stdout=plain["stdout"], stderr=plain["stderr"])
             self.assertEqual(result["usage"]["steps"], plain["usage"]["steps"])
 
