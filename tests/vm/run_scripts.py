@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 TIMEOUT_SECONDS = 300
+COLLECTING_SLOWDOWN = 10
 EXIT_UNSUPPORTED = 3
 UNSUPPORTED_MARK = "# unsupported: "
 ORACLE_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "LANG": "C.UTF-8"}
@@ -29,7 +30,7 @@ def run(command, script, folder, environment=None):
     with open(stdin if stdin.exists() else os.devnull, "rb") as source:
         ended = subprocess.run(
             command, stdin=source, cwd=folder, env=environment, capture_output=True,
-            timeout=TIMEOUT_SECONDS,
+            timeout=TIMEOUT_SECONDS * (COLLECTING_SLOWDOWN if "--collect" in command else 1),
         )  # fmt: skip
     parts = {"stdout": ended.stdout, "stderr": ended.stderr, "exit code": b"%d" % ended.returncode}
     return {name: comparable(data, folder) for name, data in parts.items()}
@@ -64,8 +65,8 @@ def check(script, command):
         first_line = script.read_text(errors="replace").partition("\n")[0]
         try:
             actual = run([*command, "--files", ".", "main.py"], script, folder)
-        except subprocess.TimeoutExpired:
-            return f"no end after {TIMEOUT_SECONDS} s"
+        except subprocess.TimeoutExpired as expiry:
+            return f"no end after {expiry.timeout} s"
         if first_line.startswith(UNSUPPORTED_MARK):
             message = first_line.removeprefix(UNSUPPORTED_MARK)
             stopped = actual["exit code"] == str(EXIT_UNSUPPORTED) and message in actual["stderr"]

@@ -26,8 +26,13 @@ INSPECTIONS(X)
 
 /* Each costs every fork a little, and saves those who import it more. */
 static const char *const common_modules[] = {
-    "bisect", "collections", "copy",   "dataclasses", "functools", "heapq", "itertools", "json",
-    "math",   "operator",    "random", "re",          "string",    "sys",   "time",      "typing",
+    "bisect",    "collections", "collections.abc",
+    "copy",      "dataclasses", "enum",
+    "functools", "heapq",       "itertools",
+    "json",      "math",        "numbers",
+    "operator",  "random",      "re",
+    "string",    "sys",         "time",
+    "typing",    "unittest",
 };
 
 static ClocheVm *vm;
