@@ -55,7 +55,7 @@ typedef struct {
     const WorkKind *work; /* prepared when a job is submitted and each time it starts; may block */
 
     /* Optional: another protocol's callback, in place of a signed POST of job_record_json(). The
-     * record has its request and result. Such a callback is signed only if there is a secret. */
+     * record has its result. Such a callback is signed only if there is a secret. */
     const char *callback_method;
     json_t *(*callback_body)(const JobRecord *record);
 } JobKind;

@@ -20,6 +20,8 @@ enum {
 typedef struct {
     int64_t seq; /* 0 while the slot is free */
     int64_t attempt, sent_ms;
+    char tenant[TENANT_NAME_MAX + 1], job_id[UUID_SIZE];
+    char *url;
     CURL *transfer;
     struct curl_slist *headers;
     char *body;
@@ -40,6 +42,7 @@ static void clear_delivery(Webhooks *webhooks, Delivery *delivery)
     curl_easy_cleanup(delivery->transfer);
     curl_slist_free_all(delivery->headers);
     free(delivery->body);
+    free(delivery->url);
     *delivery = (Delivery){ 0 };
 }
 
@@ -121,16 +124,16 @@ static bool begin_transfer(Webhooks *webhooks, Delivery *delivery, const char *u
            !curl_multi_add_handle(webhooks->transfers, transfer);
 }
 
-static bool begin_delivery(Webhooks *webhooks, Delivery *delivery, const char *tenant_name,
-                           const char *id, const char *url, Problem *problem)
+static bool begin_delivery(Webhooks *webhooks, Delivery *delivery, Problem *problem)
 {
+    const char *url = delivery->url;
     Service *service = webhooks->jobs->service;
-    Caller caller = { service, tenants_find(service->tenants, tenant_name) };
+    Caller caller = { service, tenants_find(service->tenants, delivery->tenant) };
     JobRecord record;
     if (!caller.tenant)
         return refuse(problem, 500, "the daemon that took this delivery does not know the tenant");
     if (!webhook_url_check(&service->settings->webhooks_allowed_hosts, url, problem) ||
-        !jobs_get(&caller, id, JOB_WITH_REQUEST | JOB_WITH_RESULT, &record, problem))
+        !jobs_get(&caller, delivery->job_id, JOB_WITH_RESULT, &record, problem))
         return false;
 
     const JobKind *kind = jobs_find_kind(webhooks->jobs, record.kind);
@@ -150,45 +153,75 @@ static bool begin_delivery(Webhooks *webhooks, Delivery *delivery, const char *t
            refuse_out_of_memory(problem);
 }
 
+/* A tenant gets a slot only while it holds fewer than are free, so that one whose receiver hangs
+ * leaves room for the rest. NULL if it gets none; an empty name gets any that is free. */
+static Delivery *slot_for(Webhooks *webhooks, const char *tenant)
+{
+    Delivery *slot = NULL;
+    size_t held = 0, vacant = 0;
+    for (Delivery *each = webhooks->deliveries; each < webhooks->deliveries + AT_ONCE; each++) {
+        held += each->seq && strcmp(each->tenant, tenant) == 0;
+        vacant += !each->seq;
+        slot = each->seq ? slot : each;
+    }
+    return held < vacant ? slot : NULL;
+}
+
+/* The oldest that are due, but for those of tenants that would get no slot. */
+static DbRows find_due(Webhooks *webhooks, Db *db)
+{
+    char passed_over[AT_ONCE * (TENANT_NAME_MAX + 1) + 2] = ",", *end = passed_over + 1;
+    for (Delivery *each = webhooks->deliveries; each < webhooks->deliveries + AT_ONCE; each++)
+        if (each->seq && !slot_for(webhooks, each->tenant))
+            end = stpcpy(stpcpy(end, each->tenant), ",");
+    return db_query(db,
+                    "SELECT job, attempts + 1, (SELECT tenant FROM jobs WHERE seq = job),"
+                    " (SELECT id FROM jobs WHERE seq = job), url FROM webhooks"
+                    " WHERE due <= now_ms() AND $2 = replace($2,"
+                    " (SELECT ',' || tenant || ',' FROM jobs WHERE seq = job), '')"
+                    " ORDER BY due LIMIT $1 {skip_locked}",
+                    DB_INT(AT_ONCE), DB_TEXT(passed_over));
+}
+
 /* Claiming pushes `due` past the end of the try, so that another daemon takes over if we die. */
-static DbRows claim_due(Webhooks *webhooks, size_t room)
+static bool claim_due(Webhooks *webhooks)
 {
     const Settings *settings = webhooks->jobs->service->settings;
     Db *db = store_acquire(webhooks->jobs->store, STORE_WRITE, NULL);
     if (!db)
-        return (DbRows){ 0 };
-    DbRows rows = db_query(db,
-                           "SELECT job, attempts + 1, (SELECT tenant FROM jobs WHERE seq = job),"
-                           " (SELECT id FROM jobs WHERE seq = job), url FROM webhooks"
-                           " WHERE due <= now_ms() ORDER BY due LIMIT $1 {skip_locked}",
-                           DB_INT(room));
-    for (size_t i = 0; i < rows.count; i++)
+        return false;
+    DbRows rows = find_due(webhooks, db);
+    for (size_t i = 0; i < rows.count; i++) {
+        Delivery *delivery = slot_for(webhooks, db_text(&rows, i, 2));
+        if (!delivery)
+            continue;
+        *delivery = (Delivery){ db_integer(&rows, i, 0), db_integer(&rows, i, 1), clock_unix_ms(),
+                                .url = strdup(db_text(&rows, i, 4)) };
+        snprintf(delivery->tenant, sizeof delivery->tenant, "%s", db_text(&rows, i, 2));
+        snprintf(delivery->job_id, sizeof delivery->job_id, "%s", db_text(&rows, i, 3));
+        if (!delivery->url)
+            db_fail(db, "out of memory");
         db_run(db,
                "UPDATE webhooks SET attempts = attempts + 1, due = now_ms() + $2 WHERE job = $1",
-               DB_INT(db_integer(&rows, i, 0)),
+               DB_INT(delivery->seq),
                DB_INT(settings->webhooks_timeout_ms + settings->jobs_lease_s * 1000));
-    if (!store_release(db, NULL))
-        db_rows_free(&rows);
-    return rows;
+    }
+    db_rows_free(&rows);
+    return store_release(db, NULL);
 }
 
 static void begin_due(Webhooks *webhooks)
 {
-    Delivery *free_slots[AT_ONCE];
-    size_t room = 0;
-    for (size_t i = 0; i < AT_ONCE; i++)
-        if (!webhooks->deliveries[i].seq)
-            free_slots[room++] = &webhooks->deliveries[i];
-    DbRows rows = room ? claim_due(webhooks, room) : (DbRows){ 0 };
-    for (size_t i = 0; i < rows.count && i < room; i++) {
-        Delivery *delivery = free_slots[i];
-        *delivery = (Delivery){ db_integer(&rows, i, 0), db_integer(&rows, i, 1), clock_unix_ms() };
+    bool claimed = slot_for(webhooks, "") && claim_due(webhooks);
+    for (Delivery *each = webhooks->deliveries; each < webhooks->deliveries + AT_ONCE; each++) {
         Problem problem;
-        if (!begin_delivery(webhooks, delivery, db_text(&rows, i, 2), db_text(&rows, i, 3),
-                            db_text(&rows, i, 4), &problem))
-            record_attempt(webhooks, delivery, 0, problem.detail);
+        if (!each->seq || each->transfer)
+            continue;
+        if (!claimed)
+            clear_delivery(webhooks, each);
+        else if (!begin_delivery(webhooks, each, &problem))
+            record_attempt(webhooks, each, 0, problem.detail);
     }
-    db_rows_free(&rows);
 }
 
 static void end_finished(Webhooks *webhooks)

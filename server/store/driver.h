@@ -49,5 +49,8 @@ void schema_migrate(Db *db);
 /* Marks the file as in use for as long as the returned descriptor is open; -1 if it cannot. */
 int sqlite_claim(const char *path, bool *unshared);
 
+/* False for what SQLite would not take as the name of a file. */
+bool sqlite_path_is_valid(const char *path);
+
 /* False if `url` is malformed. */
 bool postgres_url_is_valid(const char *url);

@@ -105,21 +105,60 @@ static bool command(PGconn *connection, const char *sql, char *error)
     return done;
 }
 
+/* In any other encoding, one result that cannot be converted would fail every round of the runner.
+ */
+static bool holds_any_text(const PGconn *connection, char *error)
+{
+    const char *encoding = PQparameterStatus(connection, "server_encoding");
+    return !encoding || strcmp(encoding, "UTF8") == 0 || strcmp(encoding, "SQL_ASCII") == 0 ||
+           fail("the database must be created with ENCODING 'UTF8'", error);
+}
+
+static bool set_up_session(PGconn *connection, char *error)
+{
+    static const char *const statements[] = {
+        /* A daemon that freezes inside a transaction must not keep its rows from the others. */
+        "SET idle_in_transaction_session_timeout = '30s'",
+        /* A backend that waits for a lock does not notice that we have given up and left. */
+        "SET statement_timeout = '11s'", /* just over DB_TIMEOUT_MS */
+        /* A 202 promises the disk. The other values do too, and say what replicas must have. */
+        "SELECT set_config('synchronous_commit', 'local', false)"
+        " WHERE current_setting('synchronous_commit') = 'off'",
+    };
+    PQsetNoticeProcessor(connection, ignore_notice, NULL);
+    for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
+        if (!command(connection, statements[i], error))
+            return false;
+    return true;
+}
+
 static void *connect_to(const char *url, char *error)
 {
     /* The URL comes last, so that it can override the rest. */
-    const char *const names[] = { "connect_timeout", "keepalives_idle", "application_name",
-                                  "client_encoding", "dbname",          NULL };
-    const char *const values[] = { "3", "15", "cloche", "UTF8", url, NULL };
-    PGconn *connection = PQconnectdbParams(names, values, true);
-    if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, true) != 0) {
-        fail(PQerrorMessage(connection), error);
-    } else {
-        PQsetNoticeProcessor(connection, ignore_notice, NULL);
-        /* A daemon that freezes inside a transaction must not keep its rows from the others. */
-        if (command(connection, "SET idle_in_transaction_session_timeout = '30s'", error))
-            return connection;
+    const char *const options[][2] = {
+        { "connect_timeout", "3" },
+        /* A server that vanished is noticed in half a minute, where Linux takes hours. */
+        { "keepalives_idle", "15" },
+        { "keepalives_interval", "5" },
+        { "keepalives_count", "3" },
+        { "target_session_attrs", "read-write" }, /* of several hosts, the primary */
+        { "application_name", "cloche" },
+        { "client_encoding", "UTF8" },
+        { "dbname", url },
+    };
+    enum {
+        COUNT = sizeof options / sizeof *options
+    };
+    const char *names[COUNT + 1] = { 0 }, *values[COUNT + 1] = { 0 };
+    for (size_t i = 0; i < COUNT; i++) {
+        names[i] = options[i][0];
+        values[i] = options[i][1];
     }
+    PGconn *connection = PQconnectdbParams(names, values, true);
+    if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, true) != 0)
+        fail(PQerrorMessage(connection), error);
+    else if (holds_any_text(connection, error) && set_up_session(connection, error))
+        return connection;
     PQfinish(connection);
     return NULL;
 }

@@ -28,6 +28,12 @@ static void create_private(const char *path)
     pthread_mutex_unlock(&creating);
 }
 
+/* A database in memory would be each connection's own, so that jobs were accepted and never run. */
+bool sqlite_path_is_valid(const char *path)
+{
+    return *path != ':' && strncmp(path, "file:", 5) != 0 && !strstr(path, "://");
+}
+
 int sqlite_claim(const char *path, bool *unshared)
 {
     char *name;

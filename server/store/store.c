@@ -46,7 +46,7 @@ bool store_location_is_url(const char *location)
 Store *store_open(const char *location)
 {
     bool url = store_location_is_url(location);
-    if (url ? !postgres_url_is_valid(location) : strstr(location, "://") != NULL) {
+    if (url ? !postgres_url_is_valid(location) : !sqlite_path_is_valid(location)) {
         log_message(LOG_ERRORS, "start",
                     "jobs.store must be a path or postgresql://USER:PASSWORD@HOST:PORT/DATABASE");
         return NULL;

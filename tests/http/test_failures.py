@@ -135,6 +135,11 @@ class SqliteTest(FailureTest):
         absent.mkdir()
         self.expect_jobs_to_work_again()
 
+    def test_a_store_in_memory_is_refused(self):
+        for location in (":memory:", "file:jobs?mode=memory"):
+            with self.assertRaisesRegex(RuntimeError, "jobs.store must be"):
+                self.start("", "--jobs.store", location)
+
     def test_an_old_schema_moves_forward_and_a_newer_one_is_left_alone(self):
         self.start()
         job = self.job(self.submit(""))
@@ -247,6 +252,27 @@ class PostgresTest(FailureTest):
         self.postgres.start()
         self.expect_jobs_to_work_again()
         self.assertEqual(self.job(running)["result"]["stdout"], "3\n")
+
+    def test_an_accepted_job_is_on_disk_though_the_server_would_not_wait_for_that(self):
+        for statement in (
+            "ALTER SYSTEM SET synchronous_commit = off",
+            "ALTER SYSTEM SET wal_writer_delay = '10s'",
+            "SELECT pg_reload_conf()",
+        ):
+            self.postgres.query(self.postgres.url(), statement)
+        self.join("[jobs]\nrun = false")
+        for _ in range(3):
+            self.submit("")
+        self.postgres.crash()
+        self.postgres.start()
+        self.assertEqual(self.count("true"), 3)
+
+    def test_a_database_that_cannot_hold_all_text_is_refused(self):
+        create = "CREATE DATABASE latin ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0"
+        self.postgres.query(self.postgres.url(), create)
+        self.start("", "--jobs.store", self.postgres.url("latin"))
+        self.expect_only_jobs_to_be_refused()
+        wait_for(lambda: "ENCODING 'UTF8'" in self.daemon.log())
 
     def test_a_malformed_url_stops_start_up_and_is_not_repeated(self):
         with self.assertRaisesRegex(RuntimeError, "jobs.store must be") as caught:

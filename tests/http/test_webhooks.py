@@ -3,10 +3,11 @@
 import hmac
 import json
 import signal
+import socket
 import time
 import unittest
 
-from harness import LONG, SPIN, ServiceTest, wait_for
+from harness import LONG, SPIN, ServiceTest, tenant, wait_for
 from servers import Postgres, Receiver
 
 
@@ -82,6 +83,23 @@ class WebhookTest(ServiceTest):
         self.daemon.start()
         self.client.close()
         self.assertEqual(self.settled(reply), ("delivered", [500, 200]))
+
+    def test_a_receiver_that_hangs_does_not_hold_up_another_tenant(self):
+        postgres = Postgres()
+        self.addCleanup(postgres.close)
+        for store in ("", postgres.url()):
+            receiver, mute = self.receiver(), socket.create_server(("127.0.0.1", 0))
+            self.addCleanup(mute.close)
+            host = f"127.0.0.1:{mute.getsockname()[1]}"
+            more = f"timeout_ms = 60000\n{tenant('a')}{tenant('b')}"
+            self.begin(f"{host}, {receiver.host}", more, "--jobs.store", store)
+            self.client = self.connect("a-key", checked=False)
+            batch = [{"run": {"code": ""}, "webhook": f"http://{host}/"}] * 80
+            for receipt in self.expect(self.client.post("/v1/jobs", {"jobs": batch}), 202)["jobs"]:
+                self.job(receipt["id"])
+            self.client = self.connect("b-key")
+            self.assertEqual(self.settled(self.send(receiver.url)), ("delivered", [200]))
+            self.assertEqual(self.metric('cloche_webhook_attempts_total.*"retry"'), 0)
 
     def test_only_listed_hosts(self):
         # This daemon runs no job, so nothing is ever called, whatever it accepts.
