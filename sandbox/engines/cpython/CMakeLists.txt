@@ -23,18 +23,36 @@ function(cloche_cpython_worker python is_default)
         set_property(GLOBAL APPEND PROPERTY CLOCHE_EXTRA_VERSIONS ${version})
     endif()
 
-    add_executable(${target} errors.c fork.c inspect.c main.c mishaps.c overrides.c policy.c
-                             program.c shutdown.c stop.c streams.c threads.c)
+    set(program ${target})
+    if(facts STREQUAL "GUEST") # see guest/guest.h
+        add_executable(${program} guest/launcher.c)
+        target_include_directories(${program} PRIVATE "${PROJECT_SOURCE_DIR}")
+        set(target ${program}-guest)
+        add_library(${target} MODULE guest/entry.c)
+        add_dependencies(${program} ${target})
+        set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${program}
+                              LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+        set_target_properties(cloche_worker PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        set(facts -Wl,-Bsymbolic) # our main(), not the one that Python's program exports
+        install(TARGETS ${target} DESTINATION "${CLOCHE_INSTALL_PROGRAMS}")
+    else()
+        add_executable(${program})
+        # Extension modules find Python's functions, and our write() and pthread_create(), in here.
+        set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
+    endif()
+
+    target_sources(${target} PRIVATE errors.c fork.c inspect.c main.c mishaps.c overrides.c policy.c
+                                     program.c shutdown.c stop.c streams.c threads.c)
     target_include_directories(${target} SYSTEM PRIVATE "${include_dir}")
     cloche_embed(${target} support_source support.py)
     cloche_embed(${target} inspection_source inspection.py)
-    target_compile_definitions(${target} PRIVATE "PYTHON_EXECUTABLE=\"${python}\"")
-    # Extension modules find Python's functions, and our write() and pthread_create(), in here.
-    set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
     target_link_libraries(${target} PRIVATE cloche_worker ${facts} ${CMAKE_DL_LIBS})
-    target_compile_options(${target} PRIVATE -fno-sanitize=all)
-    target_link_options(${target} PRIVATE -fno-sanitize=all)
-    cloche_worker_executable(${target})
+    foreach(part ${program} ${target})
+        target_compile_definitions(${part} PRIVATE "PYTHON_EXECUTABLE=\"${python}\"")
+        target_compile_options(${part} PRIVATE -fno-sanitize=all)
+        target_link_options(${part} PRIVATE -fno-sanitize=all)
+    endforeach()
+    cloche_worker_executable(${program})
 endfunction()
 
 if(CLOCHE_CPYTHON)

@@ -23,7 +23,7 @@ def link_flags() -> list[str]:
         whole = ["-Wl,--whole-archive", str(static), "-Wl,--no-whole-archive"]
         return ["-no-pie", *whole, *(flag for flag in libraries if flag.startswith(("-l", "-L")))]
     if not shared.is_file():
-        sys.exit(f"there is no {shared}, nor a whole {static}; on conda-forge, install libpython")
+        return ["GUEST"]  # With no library, the worker runs inside Python's own program.
     return [str(shared), f"-Wl,-rpath,{shared.parent}"]
 
 

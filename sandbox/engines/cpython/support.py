@@ -57,7 +57,8 @@ def become_main(argv: list[str]) -> None:
     main = vars(sys.modules["__main__"])
     main["__loader__"] = SourceFileLoader("__main__", argv[0])
     main["__file__"] = argv[0]
-    main["__cached__"] = None
+    if sys.version_info < (3, 15):
+        main["__cached__"] = None
     sys.argv = argv
     sys.orig_argv = ["python3", *argv]
 
