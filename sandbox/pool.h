@@ -88,7 +88,7 @@ SubmitStatus pool_run(Pool *pool, const Job *job, Share *share, RunResult **resu
 
 /* Shares. A free slot goes to the waiting share that has lately used the least CPU time; within
  * a share jobs start in order. Time spent idle earns no credit. A full pool queue still takes
- * one job from a share that has none waiting, so no share can lock another out. */
+ * jobs from a share that has at most a sixteenth of it waiting, so none can lock another out. */
 
 typedef struct {
     unsigned max_running; /* 0 for no cap of its own */

@@ -7,6 +7,8 @@ enum {
     WALL_TIME_DISCOUNT = 16,
     /* Stands for what a run will be charged, so that slots freed together are spread out. */
     RUN_DEPOSIT_US = 1000,
+    /* However full others have made the queue, a share has room for a burst of its own. */
+    OWN_PART_OF_QUEUE = 16,
 };
 
 Share *scheduler_add_share(Scheduler *scheduler, ShareLimits limits)
@@ -48,7 +50,8 @@ SubmitStatus scheduler_enqueue(Scheduler *scheduler, Ticket *ticket)
     Share *share = ticket->share;
     if (share->limits.max_queued && share->stats.queued >= share->limits.max_queued)
         return SUBMIT_SHARE_FULL;
-    if (share->stats.queued && scheduler->queued >= scheduler->queue_length)
+    if (share->stats.queued > scheduler->queue_length / OWN_PART_OF_QUEUE &&
+        scheduler->queued >= scheduler->queue_length)
         return SUBMIT_QUEUE_FULL;
     if (share->stats.queued++ == 0) {
         LIST_INSERT_HEAD(&scheduler->waiting, share, waiting_link);

@@ -93,7 +93,8 @@ START_TEST(a_full_queue_locks_no_share_out)
 {
     queue(first, 2000);
     ck_assert_int_eq(offer(first, 1), SUBMIT_QUEUE_FULL);
-    ck_assert_int_eq(offer(second, 1), SUBMIT_ACCEPTED);
+    for (int i = 0; i <= 2000 / 16; i++)
+        ck_assert_int_eq(offer(second, 1), SUBMIT_ACCEPTED);
     ck_assert_int_eq(offer(second, 1), SUBMIT_QUEUE_FULL);
 }
 END_TEST
