@@ -1,13 +1,10 @@
 /* Marking: precise through the heap, conservative over the C stack, the frames and the Vm. */
 #include "objects/list.h"
 #include "objects/tuple.h"
+#include "runtime/fences.h"
 #include "runtime/frame.h"
 #include "runtime/pages.h"
 #include "runtime/shape.h"
-
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#endif
 
 enum {
     SLICE_WORDS = 512, /* traced at a time, so that a long array does not flood the mark stack */
@@ -56,8 +53,8 @@ static inline void mark_word(Collector *collector, Value word)
         __builtin_trap(); /* A traced word points at a freed cell, or into the middle of one. */
 #endif
     page->marked[granule / 64] |= bit;
-    push_cell(collector, (const char *)(word & ~(Value)(HEAP_GRANULE - 1)), page->kind,
-              page->cell_size);
+    const char *cell = (const char *)(word & ~(Value)(HEAP_GRANULE - 1));
+    push_cell(collector, cell, page->kind, fence_distance(cell, page->cell_size));
 }
 
 void heap_mark(Vm *vm, Value word)
@@ -182,7 +179,7 @@ __attribute__((noinline, no_sanitize_address)) static void mark_c_stack(Vm *vm)
 {
     const void *top = __builtin_frame_address(0);
     mark_c_memory(vm, top, vm->c_stack_base);
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HAS_ADDRESS_SANITIZER
     /* The sanitizer may have moved local variables to frames of its own. */
     void *fake_stack = __asan_get_current_fake_stack();
     for (void *const *word = top; fake_stack && (const char *)word < vm->c_stack_base; word++) {

@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 
 #include "runtime/error.h"
+#include "runtime/fences.h"
 #include "runtime/pages.h"
 #include "runtime/stress.h"
 
@@ -72,6 +73,7 @@ Vm *heap_create(void)
 
 void heap_destroy(Vm *vm)
 {
+    fence_lower(vm->heap.collector->base, (size_t)vm->heap.collector->page_count << PAGE_SHIFT);
     (void)munmap(vm, vm->heap.collector->reservation_bytes);
 }
 
@@ -219,6 +221,7 @@ static bool take_run(Collector *collector, Page *page, FreeRun *run)
     size_t bytes = (size_t)(end - start) * HEAP_GRANULE;
     run->next = page_start(collector, page) + (size_t)start * HEAP_GRANULE;
     run->end = run->next + bytes;
+    fence_lower(run->next, bytes);
     if (page->dirty)
         memset(run->next, 0, bytes);
     collector->allocated += bytes;
@@ -323,8 +326,22 @@ static bool grow_in_place(Collector *collector, const char *cell, size_t size)
     return true;
 }
 
+static void *alloc_fenced(Vm *vm, CellKind kind, size_t size)
+{
+    if (kind == CELL_OBJECT) /* whose last words may be a trailer */
+        size = round_up(size, sizeof(Value));
+    unsigned size_class = size_class_of(size + FENCE_BYTES);
+    char *cell = alloc_small(vm, kind, size_class);
+    if (cell)
+        fence_raise(cell + size, class_sizes[size_class] - size);
+    return cell;
+}
+
 static void *try_alloc(Vm *vm, CellKind kind, size_t size)
 {
+    if (FENCE_BYTES > 0 && vm->heap.collector->stress_interval &&
+        size <= SMALL_CELL_MAX - FENCE_BYTES)
+        return alloc_fenced(vm, kind, size);
     if (size <= SMALL_CELL_MAX)
         return alloc_small(vm, kind, size_class_of(size));
     return alloc_large(vm->heap.collector, kind, size);
@@ -357,7 +374,7 @@ size_t heap_cell_size(const Vm *vm, const void *cell)
     const Collector *collector = vm->heap.collector;
     size_t page = (size_t)((const char *)cell - collector->base) >> PAGE_SHIFT;
     if (page < SMALL_PAGES_MAX)
-        return collector->pages[page].cell_size;
+        return fence_distance(cell, collector->pages[page].cell_size);
     return (size_t)collector->spans[page - SMALL_PAGES_MAX].pages << PAGE_SHIFT;
 }
 
@@ -395,9 +412,12 @@ static void poison_dead_cells(const Collector *collector, const Page *page)
     if (memcmp(page->used, page->marked, sizeof page->used) == 0)
         return;
     for (unsigned at = 0; at + step <= PAGE_GRANULES; at += step) {
-        if (bit_is_set(page->used, at) && !bit_is_set(page->marked, at))
-            memset(page_start(collector, page) + (size_t)at * HEAP_GRANULE, POISON,
-                   page->cell_size);
+        if (!bit_is_set(page->used, at) || bit_is_set(page->marked, at))
+            continue;
+        char *cell = page_start(collector, page) + (size_t)at * HEAP_GRANULE;
+        fence_lower(cell, page->cell_size);
+        memset(cell, POISON, page->cell_size);
+        fence_raise(cell, page->cell_size);
     }
 }
 

@@ -179,8 +179,8 @@ static ComplexNumber settle_signs(const ComplexFunction *function, ComplexNumber
 
 static bool evaluate_non_finite(Vm *vm, const ComplexFunction *function, ComplexNumber *z)
 {
-    double complex result =
-        function->otherwise(CMPLX(isnan(z->real) ? NAN : z->real, isnan(z->imag) ? NAN : z->imag));
+    double complex result = function->otherwise(
+        __builtin_complex(isnan(z->real) ? NAN : z->real, isnan(z->imag) ? NAN : z->imag));
     ComplexNumber value = { creal(result), cimag(result) };
     if (function->periodic && !isunordered(z->real, z->imag) &&
         isunordered(value.real, value.imag)) {

@@ -12,10 +12,11 @@ List *list_new(Vm *vm, int64_t capacity)
     List *list = heap_object(vm, TYPE_LIST, sizeof *list);
     if (!list || capacity == 0)
         return list;
-    list->items = heap_values(vm, capacity);
+    /* Cells come in pairs of words. */
+    list->capacity = capacity > 0 && capacity < INT64_MAX ? capacity + (capacity & 1) : capacity;
+    list->items = heap_values(vm, list->capacity);
     if (!list->items)
         return NULL;
-    list->capacity = capacity + (capacity & 1); /* cells come in pairs of words */
     return list;
 }
 
