@@ -108,7 +108,7 @@ static bool check_collisions(const Job *job, char *problem, size_t problem_size)
 {
     const char **names = calloc(job->file_count + 2, sizeof *names);
     if (!names) {
-        (void)snprintf(problem, problem_size, "files: too many to check; send fewer");
+        *problem = '\0';
         return false;
     }
     size_t count = 0;

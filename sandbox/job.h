@@ -88,5 +88,6 @@ ScratchSize job_scratch_size(const Job *job);
 const char *job_file_name_problem(const char *name);
 
 /* Checks every name in the job, and that no two files collide (the same name, or one as the
- * other's folder). On false, `problem` holds a sentence that starts with the field at fault. */
+ * other's folder). On false, `problem` holds a sentence that starts with the field at fault,
+ * or is empty if memory ran out. */
 bool job_check(const Job *job, char *problem, size_t problem_size);

@@ -36,6 +36,8 @@ static void describe_run(const Run *run, RunResult *result)
     char *reason = size ? result_allocate(result, size + 1) : NULL;
     if (reason)
         result->fallback = (Bytes){ memcpy(reason, run->fallback_reason, size + 1), size };
+    else if (size)
+        result_set_problem(result, RUN_INTERNAL_ERROR, "memory ran out");
 }
 
 /* Called with the lock held. */

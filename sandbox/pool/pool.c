@@ -254,9 +254,9 @@ static SubmitStatus enqueue(Pool *pool, Run *run, RunId *id)
 
 SubmitStatus pool_submit(Pool *pool, const Submission *submission, RunId *id)
 {
-    char problem[1];
+    char problem[2];
     if (!job_check(submission->job, problem, sizeof problem))
-        return SUBMIT_INVALID;
+        return *problem ? SUBMIT_INVALID : SUBMIT_QUEUE_FULL;
     Run *run = calloc(1, sizeof *run);
     RunResult *result = calloc(1, sizeof *result);
     SubmitStatus status = SUBMIT_QUEUE_FULL;

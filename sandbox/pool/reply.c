@@ -89,18 +89,17 @@ static void read_frame(WireReader *reader, const Job *job, RunError *error)
         error->frames[error->frame_count++] = frame;
 }
 
-/* Files come in the order of job.collect, each at most once. */
-static void read_file(WireReader *reader, const Job *job, size_t *next_index, RunResult *result)
+/* Files come in the order of job.collect, each at most once. False when out of memory. */
+static bool read_file(WireReader *reader, const Job *job, size_t *next_index, RunResult *result)
 {
     size_t index = wire_get_u32(reader);
     Bytes content = wire_get_bytes(reader);
     if (index < *next_index || index >= job->collect_count) {
         reader->failed = true;
-        return;
+        return true;
     }
     *next_index = index + 1;
-    if (!result_add_file(result, job, index, content))
-        reader->failed = true;
+    return result_add_file(result, job, index, content);
 }
 
 static bool read_report(const ReplySource *source, size_t size, RunResult *result, Reply *reply)
@@ -135,7 +134,8 @@ static bool read_report(const ReplySource *source, size_t size, RunResult *resul
             read_frame(&reader, source->job, error);
             break;
         case RECORD_FILE:
-            read_file(&reader, source->job, &next_file, result);
+            if (!read_file(&reader, source->job, &next_file, result))
+                return false;
             break;
         case RECORD_INSPECTIONS:
             result->inspections = wire_get_bytes(&reader);

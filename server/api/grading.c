@@ -41,7 +41,7 @@ static json_t *find_assignment(const Caller *caller, const json_t *request, Assi
 /* A copy that shares its values, with one field set. Takes over `value`. */
 static json_t *with_field(json_t *object, const char *name, json_t *value, Problem *problem)
 {
-    json_t *copy = json_copy(object);
+    json_t *copy = json_clone(object);
     if (json_object_set_new(copy, name, value) == 0)
         return copy;
     json_decref(copy);

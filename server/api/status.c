@@ -4,7 +4,9 @@
 
 #include "server/api/gate.h"
 #include "server/base/clock.h"
+#include "server/base/json.h"
 #include "server/base/text.h"
+#include "server/base/text_stream.h"
 #include "server/core/run_reply.h"
 #include "server/jobs/jobs.h"
 
@@ -30,7 +32,7 @@ static json_t *words_json(const char *text)
     json_t *words = json_array();
     while (text && *(text += strspn(text, " "))) {
         size_t length = strcspn(text, " ");
-        json_array_append_new(words, json_text(text, length));
+        words = json_append(words, json_text(text, length));
         text += length;
     }
     return words;
@@ -42,7 +44,7 @@ static json_t *engines_json(const Pool *pool)
     const EngineInfo *info;
     for (size_t i = 0; (info = pool_engine(pool, i)); i++) {
         // clang-format off
-        json_array_append_new(engines, json_pack("{ss sb so so so so so}",
+        engines = json_append(engines, json_pack("{ss sb so so so so so}",
             "name", engine_name(info->engine),
             "available", info->enabled,
             "problem", json_c_text(info->problem),
@@ -89,13 +91,18 @@ void status_usage(Exchange *exchange)
     TenantPolicy policy = tenant_policy(tenant);
     QuotaUse use = tenant_quota_use(tenant);
     ShareStats share = share_stats(exchange->service->pool, tenant->share);
+    json_t *engines = json_array();
+    if (policy.run.native)
+        engines = json_append(engines, json_string("native"));
+    if (policy.run.cpython)
+        engines = json_append(engines, json_string("cpython"));
     // clang-format off
     json_t *quota = json_pack("{so sf so so}",
         "cpu_ms", cap_json(policy.cpu_quota_ms, 0),
         "used_cpu_ms", (double)use.cpu_us / 1000,
         "period_start", json_timestamp(use.period_start_s * 1000),
         "period_end", json_timestamp((use.period_start_s + policy.quota_period_s) * 1000));
-    exchange_reply_json(exchange, 200, json_pack("{ss sI sf si si so so so so sI s[s*s*] so}",
+    exchange_reply_json(exchange, 200, json_pack("{ss sI sf si si so so so so sI so so}",
         "tenant", tenant->name,
         "runs", (json_int_t)share.runs,
         "cpu_ms", (double)share.cpu_us / 1000,
@@ -106,7 +113,7 @@ void status_usage(Exchange *exchange)
         "concurrent_runs", cap_json(policy.concurrent_runs, 0),
         "queue_length", cap_json(policy.queue_length, -1),
         "queued_jobs", (json_int_t)policy.queued_jobs,
-        "engines", policy.run.native ? "native" : NULL, policy.run.cpython ? "cpython" : NULL,
+        "engines", engines,
         "limits", policy_json(&policy.run)));
     // clang-format on
 }
@@ -137,7 +144,7 @@ void status_metrics(Exchange *exchange)
     refresh_gauges(service);
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = text_stream_open(&text, &size);
     if (out)
         metrics_print(service->metrics, out);
     if (out && fclose(out) == 0)

@@ -149,9 +149,9 @@ void assignment_free(Assignment *assignment)
 json_t *body_with_all_shown(json_t *body)
 {
     const json_t *tests = json_object_get(body, "tests");
-    json_t *shown = json_array(), *copy = json_copy(body);
+    json_t *shown = json_array(), *copy = json_clone(body);
     for (size_t i = 0; i < json_array_size(tests); i++) {
-        json_t *test = json_copy(json_array_get(tests, i));
+        json_t *test = json_clone(json_array_get(tests, i));
         json_object_del(test, "hidden");
         shown = json_append(shown, test);
     }

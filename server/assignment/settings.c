@@ -181,7 +181,7 @@ static bool inherit_comparison(Loader *loader, json_t *test)
 {
     json_t *general = json_object_get(loader->assignment->body, "compare");
     return !general || json_object_get(test, "compare") ||
-           json_put(test, "compare", json_copy(general), loader->problem);
+           json_put(test, "compare", json_clone(general), loader->problem);
 }
 
 static bool set_value(Loader *loader, json_t *target, const Key *key, Bytes text)

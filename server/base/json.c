@@ -6,62 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/base/json_memory.h"
+
 /* A long string passes through a buffer that doubles and is then copied, so text alone can need
  * four times its size. The fixed part pays for tens of thousands of small values. */
 #define BUDGET_FIXED ((int64_t)24 << 20)
 #define BUDGET_PER_BYTE 4
-#define MALLOC_OVERHEAD 16
 #define VALUES_MAX 500000
 
 /* With the default of 17 digits, 0.2 would print as 0.20000000000000001. */
 #define PRINT_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
 
-static _Thread_local struct {
-    bool active;
-    bool spent;
-    int64_t left;
-} budget;
-
-static void *budgeted_malloc(size_t size)
-{
-    if (!budget.active)
-        return malloc(size);
-    void *memory = malloc(size);
-    budget.left -= (int64_t)malloc_usable_size(memory) + MALLOC_OVERHEAD;
-    budget.spent |= budget.left < 0;
-    return memory;
-}
-
-static void budgeted_free(void *memory)
-{
-    if (budget.active)
-        budget.left += (int64_t)malloc_usable_size(memory) + MALLOC_OVERHEAD;
-    free(memory);
-}
-
 void json_setup(void)
 {
-    json_set_alloc_funcs(budgeted_malloc, budgeted_free);
+    json_memory_setup();
     json_object_seed(0);
-}
-
-typedef struct {
-    const char *at;
-    size_t left;
-} Input;
-
-/* A spent budget ends the input instead of failing an allocation: jansson's lexer does not
- * check all of its own. */
-static size_t read_input(void *buffer, size_t size, void *context)
-{
-    Input *input = context;
-    if (budget.spent)
-        return 0;
-    size = size < input->left ? size : input->left;
-    memcpy(buffer, input->at, size);
-    input->at += size;
-    input->left -= size;
-    return size;
 }
 
 /* Counts by the punctuation, which is far quicker than parsing to find out. */
@@ -94,29 +53,26 @@ json_t *json_parse(const char *text, size_t size, size_t *cost, Problem *problem
         return NULL;
     }
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    Input input = { text + mark, size - mark };
-    json_error_t error;
     int64_t whole = BUDGET_FIXED + BUDGET_PER_BYTE * (int64_t)size;
-    budget.left = whole;
-    budget.spent = false;
-    budget.active = true;
+    JsonLoad load = { whole };
     json_t *value =
-        json_load_callback(read_input, &input, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
-    budget.active = false;
+        json_load_within(&load, text + mark, size - mark, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES);
     if (value) {
-        *cost = (size_t)(whole - budget.left);
+        *cost = (size_t)(whole - load.budget);
         return value;
     }
 
-    if (budget.spent) {
+    if (load.no_memory) {
+        refuse_out_of_memory(problem);
+    } else if (load.over_budget) {
         malloc_trim(0);
         refuse_values(problem);
     } else if (size >= 2 && (!text[0] || !text[1] || memcmp(text, "\xff\xfe", 2) == 0 ||
                              memcmp(text, "\xfe\xff", 2) == 0)) {
         refuse(problem, 400, "the body looks like UTF-16; send JSON as UTF-8");
     } else {
-        refuse(problem, 400, "the body is not valid JSON: %s (line %d, column %d)", error.text,
-               error.line, error.column);
+        refuse(problem, 400, "the body is not valid JSON: %s (line %d, column %d)", load.error.text,
+               load.error.line, load.error.column);
     }
     return NULL;
 }
@@ -130,7 +86,18 @@ json_t *json_parse_body(const char *text, size_t size, size_t *cost, Problem *pr
 
 json_t *json_parse_own(const char *text)
 {
-    return json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
+    return json_load_within(&(JsonLoad){ INT64_MAX }, text, strlen(text),
+                            JSON_ALLOW_NUL | JSON_DECODE_ANY);
+}
+
+json_t *json_clone(json_t *value)
+{
+    json_t *copy = json_is_array(value) ? json_array() : json_object();
+    if ((json_is_array(value) ? json_array_extend(copy, value) : json_object_update(copy, value)) ==
+        0)
+        return copy;
+    json_decref(copy);
+    return NULL;
 }
 
 json_t *json_append(json_t *array, json_t *item)
@@ -143,7 +110,7 @@ json_t *json_append(json_t *array, json_t *item)
 
 bool json_digest(const json_t *value, char out[SHA256_HEX_SIZE])
 {
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_SORT_KEYS);
+    char *text = json_dump_whole(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_SORT_KEYS);
     bool printed = text;
     if (printed)
         sha256_hex(text, strlen(text), out);
@@ -170,14 +137,14 @@ json_t *json_part(json_t *object, const char *name)
 
 char *json_print(const json_t *value, size_t *size)
 {
-    char *text = json_dumps(value, PRINT_FLAGS);
+    char *text = json_dump_whole(value, PRINT_FLAGS);
     *size = text ? strlen(text) : 0;
     return text;
 }
 
 char *json_print_exactly(const json_t *value)
 {
-    return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    return json_dump_whole(value, JSON_COMPACT | JSON_ENCODE_ANY);
 }
 
 static const char *type_name(json_type type)

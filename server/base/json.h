@@ -21,6 +21,10 @@ json_t *json_parse_body(const char *text, size_t size, size_t *cost, Problem *pr
 /* Parses what json_print() made. NULL when memory ran out. */
 json_t *json_parse_own(const char *text);
 
+/* A copy of an object or array that shares its values; NULL when memory ran out, where json_copy()
+ * would leave some of them out. */
+json_t *json_clone(json_t *value);
+
 /* Appends `item`, which it takes over, and returns `array`. If either is NULL or memory runs out,
  * frees both and returns NULL, so that a list is never sent with items missing. */
 json_t *json_append(json_t *array, json_t *item);

@@ -23,7 +23,7 @@ static bool unbind(const Caller *caller, json_t *holder, bool in_steps, Problem 
 {
     Limits ceilings = caller_policy(caller).ceilings;
     json_t *given = json_object_get(holder, "limits");
-    json_t *limits = given ? json_copy(given) : json_object();
+    json_t *limits = given ? json_clone(given) : json_object();
     return json_put(holder, "limits", limits, problem) &&
            json_put(limits, "cpu_ms", json_integer(ceilings.cpu_ms), problem) &&
            json_put(limits, "wall_ms", json_integer(ceilings.wall_ms), problem) &&

@@ -133,7 +133,7 @@ static int grade_class(Session *session)
     Results results = { json_string_value(assignment->name), &session->plan,
                         has(session, "show-hidden") };
     json_auto_t *body =
-        results.shows_hidden ? body_with_all_shown(assignment->body) : json_copy(assignment->body);
+        results.shows_hidden ? body_with_all_shown(assignment->body) : json_clone(assignment->body);
     ProgressBar bar = { clock_steady_ms() };
     Batch batch = { session->caller,      &session->roster,    body,
                     has(session, "html"), progress_bar_update, &bar };

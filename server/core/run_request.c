@@ -262,7 +262,7 @@ bool run_request_settle(RunRequest *request, const RunPolicy *policy, Problem *p
     request->job.limits = resolve_limits(request->asked, policy);
     char fault[sizeof problem->detail];
     if (!job_check(&request->job, fault, sizeof fault))
-        return refuse(problem, 400, "%s", fault);
+        return *fault ? refuse(problem, 400, "%s", fault) : refuse_out_of_memory(problem);
     return settle_engine(&request->job, policy, problem);
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "server/base/text_stream.h"
 #include "server/grade/python/tokens.h"
 #include "server/grade/text.h"
 
@@ -14,11 +15,12 @@ enum {
 static void print_traceback(FILE *out, Bytes traceback)
 {
     Draft cleaned;
-    if (!draft_open(&cleaned))
+    if (draft_open(&cleaned))
+        print_without_harness(cleaned.file, traceback);
+    if (!cleaned.file || !draft_close(&cleaned)) {
+        text_stream_fail(out);
         return;
-    print_without_harness(cleaned.file, traceback);
-    if (!draft_close(&cleaned))
-        return;
+    }
     Bytes text = trim_end((Bytes){ cleaned.data, cleaned.size });
     if (text.size > FEEDBACK_TEXT_MAX) {
         print_visible(out, clip(text, FEEDBACK_TEXT_MAX / 2));

@@ -135,12 +135,16 @@ static json_t *test_reply(const Test *test, size_t index, const Outcome *outcome
     if (test->hidden)
         return json_pack("{ss so so}", "verdict", verdict, "points", json_points(points),
                          "max_points", json_points(test->points));
+    /* json_pack would leave out an optional string that it has no memory for. */
+    json_t *group = json_string(test->group);
+    if (test->group && !group)
+        return NULL;
     json_t *feedback = judgement->feedback ? json_incref(judgement->feedback)
                        : judgement_passed(judgement) && points < test->points ? json_string(forfeit)
                                                                               : json_null();
-    return json_pack("{so ss* ss so so so sO?}", "name",
+    return json_pack("{so so* ss so so so sO?}", "name",
                      test->name ? json_string(test->name) : json_sprintf("test %zu", index + 1),
-                     "group", test->group, "verdict", verdict, "points", json_points(points),
+                     "group", group, "verdict", verdict, "points", json_points(points),
                      "max_points", json_points(test->points), "feedback", feedback, "run",
                      outcome->run);
 }

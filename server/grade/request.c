@@ -21,7 +21,7 @@ static bool extend_bans(json_t *whole, json_t *own, const json_t *given, Problem
 
 static bool add_files(json_t *whole, json_t *own, json_t *given, Problem *problem)
 {
-    json_t *files = json_copy(own);
+    json_t *files = json_clone(own);
     return json_put(whole, "files", files, problem) &&
            (!given || json_object_update(files, given) == 0 || refuse_out_of_memory(problem)) &&
            (!field_get(whole, "ban") || extend_bans(whole, own, given, problem));
@@ -30,7 +30,7 @@ static bool add_files(json_t *whole, json_t *own, json_t *given, Problem *proble
 json_t *grade_request(json_t *assignment, const json_t *submission, Problem *problem)
 {
     json_t *own = NULL, *code = field_get(submission, "code");
-    json_t *inspect = field_get(submission, "inspect"), *whole = json_copy(assignment);
+    json_t *inspect = field_get(submission, "inspect"), *whole = json_clone(assignment);
     if (field_of_type(submission, "", "files", JSON_OBJECT, &own, problem) &&
         json_put(whole, "code", code ? json_incref(code) : json_null(), problem) &&
         (!inspect || json_put(whole, "inspect", json_incref(inspect), problem)) &&

@@ -5,6 +5,7 @@
 #include <unistr.h>
 
 #include "server/base/text.h"
+#include "server/base/text_stream.h"
 
 enum {
     EXCERPT_SIZE = 100,
@@ -185,7 +186,7 @@ size_t common_prefix(Bytes a, Bytes b)
 bool draft_open(Draft *draft)
 {
     *draft = (Draft){ 0 };
-    draft->file = open_memstream(&draft->data, &draft->size);
+    draft->file = text_stream_open(&draft->data, &draft->size);
     return draft->file;
 }
 

@@ -2,7 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "server/base/text.h"
+#include "server/base/json.h"
+#include "server/base/text_stream.h"
 #include "server/inspect/inspections.h"
 #include "server/inspect/rows.h"
 
@@ -46,7 +47,7 @@ static json_t *merged_rows(const json_t *first, const json_t *second)
     for (size_t i = 0; merged && i < count; i++) {
         bool repeats = i > 0 && compare_places(&rows[i - 1], &rows[i]) == 0;
         if (repeats ? !add_counts(json_array_get(merged, json_array_size(merged) - 1), rows[i])
-                    : json_array_append_new(merged, json_copy(rows[i])) != 0) {
+                    : json_array_append_new(merged, json_clone(rows[i])) != 0) {
             json_decref(merged);
             merged = NULL;
         }
@@ -119,7 +120,7 @@ bool coverage_add_lcov(json_t *coverage)
     json_t *sorted = NULL;
     char *text = NULL;
     size_t size = 0;
-    FILE *out = coverage_merge(&sorted, coverage) ? open_memstream(&text, &size) : NULL;
+    FILE *out = coverage_merge(&sorted, coverage) ? text_stream_open(&text, &size) : NULL;
     if (out)
         write_lcov(out, json_object_get(sorted, "lines"), json_object_get(sorted, "branches"));
     bool written = out && fclose(out) == 0 &&

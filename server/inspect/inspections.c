@@ -139,11 +139,11 @@ static bool fits(json_t *value, Kind kind, const Member *members)
 
 json_t *inspections_of(const RunResult *result)
 {
-    Problem unused;
+    Problem problem = { 0 };
     size_t cost;
     Bytes text = result->inspections;
-    json_t *claimed = text.size ? json_parse(text.data, text.size, &cost, &unused) : NULL;
-    json_t *checked = json_object();
+    json_t *claimed = text.size ? json_parse(text.data, text.size, &cost, &problem) : NULL;
+    json_t *checked = problem.status == 503 ? NULL : json_object();
     for (size_t i = 0; checked && i < sizeof fields / sizeof *fields; i++) {
         const Member *member = &fields[i].member;
         if (!(result->inspect & fields[i].asked_by))

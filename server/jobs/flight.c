@@ -40,9 +40,11 @@ static json_t *load_request(const Flight *flight, Problem *problem)
     DbRows rows =
         db_query(db, "SELECT request FROM job_requests WHERE job = $1", DB_INT(flight->seq));
     json_t *request = NULL;
-    if (store_release(db, problem) &&
-        !(rows.count && (request = json_parse_own(db_text(&rows, 0, 0)))))
+    bool read = store_release(db, problem);
+    if (read && !rows.count)
         refuse(problem, 500, "the stored request cannot be read");
+    else if (read && !(request = json_parse_own(db_text(&rows, 0, 0))))
+        refuse_out_of_memory(problem);
     db_rows_free(&rows);
     return request;
 }

@@ -37,7 +37,7 @@ static bool set_own_flags(Package *package, json_t *test, const json_t *settings
     json_auto_t *own = package_words(package, settings, key);
     if (!json_array_size(own))
         return own;
-    json_auto_t *flags = json_copy(package->flags);
+    json_auto_t *flags = json_clone(package->flags);
     return json_array_extend(flags, own) == 0 ? package_set_judging(package, test, flags)
                                               : refuse_out_of_memory(package->problem);
 }

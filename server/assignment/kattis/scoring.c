@@ -48,7 +48,7 @@ static bool make_whole(Package *package, const json_t *item)
 
 static bool require(Package *package, const json_t *item, json_t *groups)
 {
-    return !json_array_size(groups) || set_all(package, item, "requires", json_copy(groups));
+    return !json_array_size(groups) || set_all(package, item, "requires", json_clone(groups));
 }
 
 static bool add_once(Package *package, json_t *names, json_t *name)
@@ -121,7 +121,7 @@ static bool score_legacy(Package *package, const json_t *item, double accept_sco
 static bool score_items(Package *package, const json_t *group, const Grader *grader, double scale,
                         json_t *required, Worth *total)
 {
-    json_auto_t *before = json_copy(required);
+    json_auto_t *before = json_clone(required);
     const json_t *items = items_of(group);
     bool is_least = strcmp(grader->mode, "min") == 0, is_first = true;
     for (size_t i = 0; i < json_array_size(items); i++) {
@@ -220,7 +220,7 @@ static bool score_current(Package *package, const json_t *top, const json_t *gro
     const char *name = name_of(group);
     bool is_secret = strcmp(name, "secret") == 0;
     const char *mode = package_word(settings, "score_aggregation", is_secret ? "sum" : "pass-fail");
-    json_auto_t *required = json_copy(above);
+    json_auto_t *required = json_clone(above);
     *worth = (Worth){ DEFAULT_MAX_SCORE, strcmp(mode, "sum") != 0 };
     if (!has_word(bytes_of("sum min pass-fail"), bytes_of(mode)))
         return cannot_honour(package, "the score_aggregation \"%.40s\" of data/%s", mode, name);

@@ -73,7 +73,7 @@ json_t *package_words(Package *package, const json_t *map, const char *key)
         is_text &= json_is_string(json_array_get(given, i));
     if (!is_text)
         return refuse(package->problem, 400, "%s must be text or a list of it", key), NULL;
-    json_t *words = json_is_array(given) ? json_copy(given) : json_words(json_bytes(given));
+    json_t *words = json_is_array(given) ? json_clone(given) : json_words(json_bytes(given));
     if (!words)
         refuse_out_of_memory(package->problem);
     return words;

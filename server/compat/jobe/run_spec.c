@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "server/base/json.h"
+#include "server/base/text_stream.h"
 #include "server/compat/jobe/jobe.h"
 #include "server/compat/lenient.h"
 #include "server/compat/words.h"
@@ -49,7 +50,7 @@ static json_t *read_words(const json_t *parameters, const char *name, Problem *p
         return NULL;
     char *line = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&line, &size);
+    FILE *out = text_stream_open(&line, &size);
     bool joined = out || refuse_out_of_memory(problem);
     for (size_t i = 0; joined && i < json_array_size(items); i++) {
         json_t *item = lenient_string(json_array_get(items, i), name, problem);
