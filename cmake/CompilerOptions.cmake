@@ -3,6 +3,8 @@
 option(CLOCHE_WERROR "Treat compiler warnings as errors" OFF)
 option(CLOCHE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CLOCHE_SANITIZE_THREADS "Build the daemon, but not the workers, with ThreadSanitizer" OFF)
+option(CLOCHE_FUZZ "Link tests/fuzz with libFuzzer; needs clang and CLOCHE_SANITIZE" OFF)
+option(CLOCHE_COVERAGE "Let the workers keep the counters of --coverage; never for service" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -26,6 +28,10 @@ if(CLOCHE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(CLOCHE_FUZZ)
+    add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
 # For code that faces the network or a worker: checks that cost it nothing that matters.

@@ -31,7 +31,9 @@ function(cloche_worker_executable target)
 endfunction()
 
 add_custom_target(cloche_sandbox_workers)
-add_dependencies(cloche_sandbox cloche_sandbox_workers)
+if(NOT CLOCHE_FUZZ) # no fuzzer starts one
+    add_dependencies(cloche_sandbox cloche_sandbox_workers)
+endif()
 
 add_subdirectory(engines/cpython)
 add_subdirectory(engines/native)

@@ -8,22 +8,11 @@ target_compile_definitions(sandbox_test_support PUBLIC "WORKER_DIR=\"${PROJECT_B
 
 set(worker_dir "${PROJECT_SOURCE_DIR}/sandbox/worker")
 cloche_unit_test(sandbox_wire
-                 SOURCES wire_test.c reply_fuzz.c "${worker_dir}/output.c" "${worker_dir}/report.c"
+                 SOURCES wire_test.c ../fuzz/server/reply.c "${worker_dir}/output.c"
+                         "${worker_dir}/report.c"
                  LIBRARIES sandbox_test_support)
 cloche_unit_test(sandbox_scheduler SOURCES scheduler_test.c LIBRARIES sandbox_test_support)
 cloche_unit_test(sandbox_files SOURCES files_test.c LIBRARIES sandbox_test_support)
-
-# With Clang: cmake --build BUILD --target fuzz_reply && BUILD/fuzz_reply -max_total_time=60
-if(CMAKE_C_COMPILER_ID STREQUAL Clang)
-    set(under_test os/files.c wire/codec.c wire/exchange.c pool/reply.c
-                   pool/verdict.c job.c result.c)
-    list(TRANSFORM under_test PREPEND "${PROJECT_SOURCE_DIR}/sandbox/")
-    add_executable(fuzz_reply EXCLUDE_FROM_ALL reply_fuzz.c ${under_test})
-    target_include_directories(fuzz_reply PRIVATE "${PROJECT_SOURCE_DIR}")
-    target_compile_options(fuzz_reply PRIVATE -fsanitize=fuzzer,address,undefined
-                                              -fno-sanitize-recover=all)
-    target_link_options(fuzz_reply PRIVATE -fsanitize=fuzzer,address,undefined)
-endif()
 
 add_executable(sandbox_cases cases.c)
 target_link_libraries(sandbox_cases PRIVATE sandbox_test_support)

@@ -8,7 +8,7 @@
 #include "sandbox/pool/storage.h"
 #include "sandbox/worker/output.h"
 #include "sandbox/worker/report.h"
-#include "tests/sandbox/reply_fuzz.h"
+#include "tests/fuzz/server/reply.h"
 #include "tests/sandbox/support.h"
 
 static const char *const collect[] = { "a", "b" };

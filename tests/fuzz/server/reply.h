@@ -1,6 +1,7 @@
-/* tests/sandbox/reply_fuzz.h - a libFuzzer target for what the daemon reads from a dead worker. */
+/* What the daemon reads from a dead worker: the result must keep the promises of result.h. */
 #pragma once
 #include "sandbox/wire/exchange.h"
+#include "tests/fuzz/fuzz.h"
 
 /* An input is this, and then the report. */
 typedef struct {
@@ -17,6 +18,3 @@ enum {
     FUZZ_HARNESS = 2,
     FUZZ_RAW_TALLY = 4, /* otherwise it is brought within bounds, to reach what lies behind it */
 };
-
-/* Aborts if a result breaks a promise of result.h. */
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

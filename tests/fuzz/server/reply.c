@@ -1,7 +1,5 @@
-#include "tests/sandbox/reply_fuzz.h"
+#include "tests/fuzz/server/reply.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,20 +12,9 @@ enum {
     REPORT_CAPACITY = 1 << 16,
 };
 
-#define require(condition) \
-    do { \
-        if (!(condition)) { \
-            (void)fprintf(stderr, "broken: %s\n", #condition); \
-            abort(); \
-        } \
-    } while (0)
-
-/* Lets the sanitizer see both ends. */
 static void touch(Bytes bytes)
 {
-    static volatile char sink;
-    if (bytes.size)
-        sink = (char)(sink ^ bytes.data[0] ^ bytes.data[bytes.size - 1]);
+    touch_ends(bytes.data, bytes.size);
 }
 
 static void check_error(const RunError *error)
