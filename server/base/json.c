@@ -92,6 +92,8 @@ json_t *json_parse_own(const char *text)
 
 json_t *json_clone(json_t *value)
 {
+    if (!json_is_array(value) && !json_is_object(value))
+        return json_copy(value);
     json_t *copy = json_is_array(value) ? json_array() : json_object();
     if ((json_is_array(value) ? json_array_extend(copy, value) : json_object_update(copy, value)) ==
         0)

@@ -21,7 +21,7 @@ json_t *json_parse_body(const char *text, size_t size, size_t *cost, Problem *pr
 /* Parses what json_print() made. NULL when memory ran out. */
 json_t *json_parse_own(const char *text);
 
-/* A copy of an object or array that shares its values; NULL when memory ran out, where json_copy()
+/* A copy that shares the items of an object or array. NULL when memory ran out, where json_copy()
  * would leave some of them out. */
 json_t *json_clone(json_t *value);
 
