@@ -243,3 +243,10 @@ def unified_diff(
             yield from ((" " if tag == "equal" else "-") + line for line in a[i1:i2])
             if tag != "equal":
                 yield from ("+" + line for line in b[j1:j2])
+
+
+def restore(delta: "Iterator[str]", which: int) -> "Iterator[str]":
+    if int(which) not in (1, 2):
+        raise ValueError(f"unknown delta choice (must be 1 or 2): {which!r}")
+    kept = "  ", "- " if int(which) == 1 else "+ "
+    yield from (line[2:] for line in delta if line[:2] in kept)

@@ -176,6 +176,17 @@ class PurePath:
     def is_absolute(self) -> bool:
         return bool(self._root)
 
+    def match(self, path_pattern: str) -> bool:
+        from fnmatch import fnmatchcase
+
+        root, wanted = _parse([path_pattern])
+        if not (root or wanted):
+            raise ValueError("empty pattern")
+        if root and (root != self._root or len(wanted) != len(self._names)):
+            return False
+        pairs = zip(reversed(self.parts), reversed(wanted), strict=False)
+        return len(wanted) <= len(self.parts) and all(fnmatchcase(*pair) for pair in pairs)
+
     def is_reserved(self) -> bool:
         return False
 
@@ -236,6 +247,34 @@ class Path(PurePath):
     def iterdir(self) -> Any:
         for name in os.listdir(self):
             yield self / name
+
+    def _matches(self, wanted: tuple[str, ...]) -> Any:
+        from fnmatch import fnmatchcase
+
+        if not wanted:
+            yield self
+        elif wanted[0] == "**" and self.is_dir():
+            yield from self._matches(wanted[1:])
+            for child in self.iterdir():
+                yield from child._matches(wanted)
+        elif self.is_dir():
+            for child in self.iterdir():
+                if fnmatchcase(child.name, wanted[0]):
+                    yield from child._matches(wanted[1:])
+
+    def glob(self, pattern: str) -> Any:
+        if not pattern:
+            raise ValueError(f"Unacceptable pattern: {pattern!r}")
+        root, wanted = _parse([pattern])
+        is_odd = any(name == ".." or ("**" in name and name != "**") for name in wanted)
+        if root or is_odd or not wanted or pattern.endswith("/") or wanted.count("**") > 1:
+            _cloche.unsupported("this pattern for Path.glob")
+        yield from self._matches(wanted)
+
+    def rglob(self, pattern: str) -> Any:
+        if pattern.startswith("/"):
+            _cloche.unsupported("this pattern for Path.glob")
+        yield from self.glob(f"**/{pattern}")
 
     def open(
         self,

@@ -120,6 +120,29 @@ START_TEST(each_ending_is_told_apart)
 }
 END_TEST
 
+static const char *const large_lists[] = { "a = list(range(10**12, 10**12 + 10**6))",
+                                           "a = [i / 7 for i in range(10**6)]" };
+
+START_TEST(a_million_numbers_take_under_ten_megabytes)
+{
+    Run run;
+    start(&run, (ClocheLimits){ .memory_bytes = 10000000 });
+    ck_assert_int_eq(finish(&run, large_lists[_i])->outcome, CLOCHE_EXITED);
+    cloche_vm_free(run.vm);
+}
+END_TEST
+
+START_TEST(recursion_goes_a_million_deep)
+{
+    Run run;
+    start(&run, (ClocheLimits){ .recursion = 2000000, .memory_bytes = 256 << 20 });
+    finish(&run, "import sys\nsys.setrecursionlimit(2 * 10**6)\n"
+                 "def f(n): return n and f(n - 1) + 1\nprint(f(10**6))");
+    ck_assert_str_eq(run.output, "1000000\n");
+    cloche_vm_free(run.vm);
+}
+END_TEST
+
 START_TEST(an_interrupt_says_where_the_program_was)
 {
     Run run;
@@ -197,6 +220,8 @@ int main(void)
     tcase_add_test(tests, two_vms_share_nothing);
     tcase_add_test(tests, an_exception_is_described);
     tcase_add_loop_test(tests, each_ending_is_told_apart, 0, sizeof endings / sizeof *endings);
+    tcase_add_loop_test(tests, a_million_numbers_take_under_ten_megabytes, 0, 2);
+    tcase_add_test(tests, recursion_goes_a_million_deep);
     tcase_add_test(tests, an_interrupt_says_where_the_program_was);
     tcase_add_test(tests, steps_are_exact_whatever_the_host_does);
     tcase_add_test(tests, files_go_in_and_out_within_limits);

@@ -246,6 +246,16 @@ class _Assertions:
     def assertWarns(self, expected_warning: "Any", *args: "Any", **kwargs: "Any") -> "Any":
         return _AssertWarnsContext(expected_warning, self)._apply("assertWarns", args, kwargs)
 
+    def assertLogs(self, logger: "Any" = None, level: "Any" = None) -> "Any":
+        from ._logs import _AssertLogsContext
+
+        return _AssertLogsContext(self, logger, level, True)
+
+    def assertNoLogs(self, logger: "Any" = None, level: "Any" = None) -> "Any":
+        from ._logs import _AssertLogsContext
+
+        return _AssertLogsContext(self, logger, level, False)
+
     def assertWarnsRegex(
         self, expected_warning: "Any", expected_regex: "Any", *args: "Any", **kwargs: "Any"
     ) -> "Any":

@@ -33,6 +33,7 @@ class TestLoader:
     testMethodPrefix = "test"
     sortTestMethodsUsing: "Any" = staticmethod(_compare_names)
     testNamePatterns = None
+    _top_level_dir = None
     suiteClass: "Any" = TestSuite
 
     def __init__(self) -> None:
@@ -94,6 +95,14 @@ class TestLoader:
 
     def loadTestsFromNames(self, names: list[str], module: "Any" = None) -> "Any":
         return self.suiteClass([self.loadTestsFromName(name, module) for name in names])
+
+    def discover(
+        self, start_dir: str, pattern: str = "test*.py", top_level_dir: str | None = None
+    ) -> "Any":
+        from ._discovery import discover
+
+        top = self._top_level_dir if top_level_dir is None else top_level_dir
+        return discover(self, start_dir, pattern, top)
 
 
 defaultTestLoader = TestLoader()

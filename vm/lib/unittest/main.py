@@ -20,6 +20,8 @@ _OPTIONS = {
     ("-b", "--buffer"): ("buffer", True),
     ("--locals",): ("tb_locals", True),
 }
+# Where discovery starts, its pattern and its top folder.
+_PLACES = "-s", "-p", "-t"
 
 
 class TestProgram:
@@ -39,8 +41,6 @@ class TestProgram:
         *,
         tb_locals: bool = False,
     ) -> None:
-        if module is None:
-            _cloche.unsupported("unittest's discovery of tests")
         self.module = __import__(module, fromlist=["_"]) if isinstance(module, str) else module
         self.defaultTest, self.testRunner, self.testLoader = defaultTest, testRunner, testLoader
         self.exit, self.verbosity, self.catchbreak = exit, verbosity, bool(catchbreak)
@@ -54,13 +54,24 @@ class TestProgram:
     def parseArgs(self, argv: list[str]) -> None:
         settings = {flag: setting for flags, setting in _OPTIONS.items() for flag in flags}
         names = []
-        for argument in argv[1:]:
+        discovers = self.module is None and argv[1:2] == ["discover"]
+        places = dict(zip(_PLACES, (".", "test*.py", None), strict=True))
+        arguments = iter(argv[1 + discovers :])
+        for argument in arguments:
             if argument in settings:
                 setattr(self, *settings[argument])
-            elif argument.startswith("-") or argument.endswith(".py"):
+            elif discovers and argument in places and (value := next(arguments, "-"))[:1] != "-":
+                places[argument] = value
+            elif argument.startswith("-") or (argument.endswith(".py") and not discovers):
                 _cloche.unsupported(f"unittest's argument {argument}")
             else:
                 names.append(argument)
+        if self.module is None and (discovers or not names):
+            if len(names) > len(places):
+                _cloche.unsupported(f"unittest's argument {names[-1]}")
+            places.update(zip(_PLACES, names, strict=False))
+            self.test = self.testLoader.discover(*places.values())
+            return
         default = [self.defaultTest] if isinstance(self.defaultTest, str) else self.defaultTest
         self.testNames = names or (None if default is None else list(default))
         self.createTests()

@@ -20,3 +20,6 @@ for _ in range(25):
     matcher = difflib.SequenceMatcher(None, "".join(old), "".join(new))
     print(matcher.get_opcodes(), matcher.ratio(), matcher.quick_ratio())
 print(difflib.get_close_matches("appel", ["ape", "apple", "peach"]))
+
+delta = list(difflib.ndiff(["one", "two", "six"], ["ore", "two", "ten"]))
+print(list(difflib.restore(delta, 1)), list(difflib.restore(delta, 2)))

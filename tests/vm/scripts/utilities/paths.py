@@ -20,6 +20,7 @@ def text(pieces, most):
 
 PURE = """p; p.parts; p.parent; list(p.parents); p.parents[-1]; p.parents[1:]; p.name; p.stem
 p.suffix; p.suffixes; p.anchor; p / s; s / p; p.with_name(s); p.with_suffix(s); p.with_stem(s)
+p.match(s.replace("a", "*"))
 p.relative_to(s); p.is_relative_to(s); p < Path(s); p == s; hash(p); copy.copy(p); bytes(p)"""
 random.seed(1)
 for _ in range(40):
@@ -36,6 +37,13 @@ f.touch(); f.read_text(); f.resolve().relative_to(Path.cwd()); f.absolute().is_a
 Path(__file__).resolve().parent == Path.cwd(); f'{f}'; f'{f:>9}'; d.parents; d.nothing"""
 for case in FILES.replace("\n", ";").split(";"):
     print(attempt(case, d=Path("a/b"), f=Path("a/b/c.txt")))
+
+for name in "t/a.py", "t/.b", "t/u/c.py", "t/u/v/a.py":
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).touch()
+for pattern in "*", "*.py", "*/*.py", "u/c.py", "a.py/*", "none", "[uv]":
+    print(sorted(Path("t").glob(pattern)), sorted(Path("t").rglob(pattern)))
+print(sorted(Path("t").glob("**")), list(Path("none").glob("*")))
 
 for _ in range(150):
     pattern = text(["*", "?", "a", "b", "[", "]", "!", "-", "[a-c]", "[!a]", "[c-a]", "^"], 6)

@@ -1,0 +1,6 @@
+import unittest
+
+
+class Case(unittest.TestCase):
+    def test_it(self):
+        self.assertEqual(__name__, "check_it")
