@@ -22,7 +22,8 @@ ENV CLOCHE_SERVER_LISTEN=0.0.0.0:8080 \
     CLOCHE_AUTH_KEYLESS=generate \
     STATE_DIRECTORY=/var/lib/cloche
 USER 10001:10001
-VOLUME /var/lib/cloche
+# Runs on cpython need /tmp for their folders, also under --read-only.
+VOLUME /var/lib/cloche /tmp
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=3s --start-period=10s \
     CMD ["sh", "-c", "at=localhost:${CLOCHE_SERVER_LISTEN##*:}/readyz; curl -fs --noproxy '*' http://$at || curl -fsk --noproxy '*' https://$at"]
