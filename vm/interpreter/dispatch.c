@@ -7,6 +7,7 @@
 #include "interpreter/inspect/observer.h"
 #include "interpreter/rare.h"
 #include "objects/exception/fields.h"
+#include "objects/iterators.h"
 #include "runtime/shape.h"
 
 #define REGISTER(index) (frame->registers[index])

@@ -125,6 +125,15 @@ static void emit_jump(Translator *translator, uint32_t length)
                                        cost_on_arrival(translator, translator->current + 1) } });
 }
 
+/* Whether a loop's jump lands on an UNPACK_PAIR that is the only use of its item. */
+static bool feeds_pair(const Translator *translator, const Instruction *loop)
+{
+    uint32_t at = (uint32_t)loop->a + (cost_on_arrival(translator, (uint32_t)loop->a) != 0);
+    const Instruction *first = &translator->list.items[at];
+    return first->opcode == OP_UNPACK && first->list_count == 2 && first->a == loop->b &&
+           loop->b >= translator->code->variables->length;
+}
+
 static void translate_step(Translator *translator, const Instruction *step)
 {
     uint32_t index = translator->current;
@@ -367,7 +376,7 @@ static void translate_instruction(Translator *translator, const Instruction *ins
         translate_compare_jump(translator, instruction);
         break;
     case OP_FOR_NEXT:
-        emit_head(translator, DO_FOR_RANGE, 0, 0, b, c);
+        emit_head(translator, DO_FOR_RANGE, feeds_pair(translator, instruction), 0, b, c);
         emit_jump(translator, 1);
         break;
     case OP_UNPACK:

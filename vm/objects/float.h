@@ -32,7 +32,7 @@ MUST_USE static inline Value from_double(Vm *vm, double number)
     Value value;
     if (LIKELY(try_small_float(number, &value)))
         return value;
-    BoxedFloat *box = heap_object(vm, TYPE_FLOAT, sizeof *box);
+    BoxedFloat *box = heap_leaf(vm, TYPE_FLOAT, sizeof *box);
     if (box)
         box->number = number;
     return object_or_error(box);

@@ -3,7 +3,7 @@
 #include <unictype.h>
 
 #include "objects/text/repertoire.h"
-#include "runtime/runtime.h"
+#include "objects/text/span.h"
 
 typedef struct SpecReader {
     const Str *text;
@@ -108,6 +108,42 @@ static bool check_grouping(Vm *vm, const FormatSpec *spec)
     return false;
 }
 
+/* -1 if there are none. */
+static inline int64_t take_digits(const char **at)
+{
+    int64_t number = digit_value((uint32_t) * *at) < 0 ? -1 : 0;
+    for (; **at >= '0' && **at <= '9'; ++*at)
+        number = number * 10 + (**at - '0');
+    return number;
+}
+
+/* Reads the usual form, [alignment or 0][width][.precision][letter]. False, with the spec as it
+ * was, for any other. */
+static bool read_simple(const Str *text, FormatSpec *spec)
+{
+    if (!str_is_ascii(text) || (uint64_t)text->length > 8)
+        return false;
+    char copy[9] = { 0 };
+    copy_bytes(copy, text->data, (size_t)text->length);
+    const char *at = copy;
+    FormatSpec read = *spec;
+    if (is_alignment((uint32_t)at[0]) && at[1] != '0') {
+        read.align = *at++;
+    } else if (*at == '0') {
+        read.fill = (uint32_t)*at++;
+        read.align = read.align == '>' ? '=' : read.align;
+    }
+    read.width = take_digits(&at);
+    if (*at == '.' && (at++, read.precision = take_digits(&at)) < 0)
+        return false;
+    if (*at >= 'a' && *at < 'z')
+        read.type = (uint32_t)*at++;
+    if (at != copy + text->length)
+        return false;
+    *spec = read;
+    return true;
+}
+
 bool format_spec_parse(Vm *vm, Value text, Value subject, char default_type, char default_align,
                        FormatSpec *spec)
 {
@@ -117,6 +153,8 @@ bool format_spec_parse(Vm *vm, Value text, Value subject, char default_type, cha
     };
     if (!meter_charge(vm, cost_of_scanning(reader.text->length)))
         return false;
+    if (read_simple(reader.text, spec))
+        return true;
     read_flags(&reader, spec);
     if (!read_count(vm, &reader, &spec->width) || !read_grouping(vm, &reader, spec))
         return false;
@@ -157,12 +195,33 @@ static int64_t padding_before(const FormatSpec *spec, int64_t padding)
     return spec->align == '<' ? 0 : spec->align == '^' ? padding / 2 : padding;
 }
 
+/* Whether padded ASCII text is too short to cost steps, so that it can be made without a builder.
+ */
+static bool is_short_and_ascii(const FormatSpec *spec, int64_t length)
+{
+    return spec->fill < 0x80 && length > 1 && cost_of_copying(length) == 0;
+}
+
+static Str *filled(Vm *vm, const FormatSpec *spec, int64_t length)
+{
+    Str *text = str_allocate(vm, length, 0x7f);
+    for (int64_t at = 0; text && at < length; at += 8)
+        memset((char *)(text + 1) + at, (int)spec->fill, 8);
+    return text;
+}
+
 Value format_spec_pad(Vm *vm, const FormatSpec *spec, Value string, int64_t length)
 {
     int64_t padding = padding_for(spec, length);
     if (padding == 0)
         return str_substring(vm, string, 0, length);
     int64_t before = padding_before(spec, padding);
+    if (str_is_ascii(as_str(string)) && is_short_and_ascii(spec, length + padding)) {
+        Str *padded = filled(vm, spec, length + padding);
+        if (padded)
+            copy_bytes((char *)padded->data + before, as_str(string)->data, (size_t)length);
+        return object_or_error(padded);
+    }
     TextBuilder text = { .vm = vm };
     text_add_repeated(&text, spec->fill, before);
     text_add_slice(&text, as_str(string), 0, length);
@@ -194,7 +253,8 @@ static void add_grouped(TextBuilder *text, const NumberText *number, int64_t zer
 Value format_spec_number(Vm *vm, const FormatSpec *spec, const NumberText *number)
 {
     char sign = number->negative ? '-' : spec->sign == '-' ? 0 : spec->sign;
-    int64_t length = (sign != 0) + (int64_t)strlen(number->prefix) + number->length;
+    int64_t length =
+        (sign != 0) + (*number->prefix ? (int64_t)strlen(number->prefix) : 0) + number->length;
     bool grouped = spec->grouping && number->whole > 0;
     int group = grouped && format_spec_type_in(spec, "boxX") ? 4 : 3;
     int64_t zeros = 0;
@@ -213,6 +273,12 @@ Value format_spec_number(Vm *vm, const FormatSpec *spec, const NumberText *numbe
         return str_from_ascii(vm, number->body, (size_t)length);
 
     int64_t before = padding_before(spec, padding);
+    if (length == number->length && is_short_and_ascii(spec, length + padding)) {
+        Str *padded = filled(vm, spec, length + padding);
+        if (padded)
+            copy_bytes((char *)padded->data + before, number->body, (size_t)length);
+        return object_or_error(padded);
+    }
     TextBuilder text = { .vm = vm };
     if (spec->align != '=')
         text_add_repeated(&text, spec->fill, before);

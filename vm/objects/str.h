@@ -48,21 +48,39 @@ static inline uint32_t str_at(const Str *string, int64_t index)
     return ((const uint32_t *)string->data)[index];
 }
 
-/* These four cost no steps: callers charge by length, whether or not the hash was known. */
+/* These five cost no steps: callers charge by length, whether or not the hash was known. */
 int64_t hash_of_bytes(const void *data, size_t size);
+
+int64_t str_compute_hash(const Str *string);
 
 static inline int64_t str_hash(Str *string)
 {
     if (UNLIKELY(string->hash == 0))
-        string->hash = hash_of_bytes(string->data, (size_t)string->length * str_width(string));
+        string->hash = str_compute_hash(string);
     return string->hash;
+}
+
+/* Cells end on a multiple of eight bytes, so any word that holds a character can be read whole.
+ * That spares short text the branches on its length, which are hard to predict. */
+static inline uint64_t str_word(const Str *string, size_t index)
+{
+    uint64_t word;
+    memcpy(&word, (const char *)string->data + index * sizeof word, sizeof word);
+    return word;
 }
 
 static inline bool str_equal(const Str *left, const Str *right)
 {
-    return left == right ||
-           (left->length == right->length && str_width(left) == str_width(right) &&
-            memcmp(left->data, right->data, (size_t)left->length * str_width(left)) == 0);
+    if (left == right)
+        return true;
+    if (left->length != right->length || str_width(left) != str_width(right))
+        return false;
+    size_t size = (size_t)left->length * str_width(left);
+    if (size - 1 >= 16)
+        return memcmp(left->data, right->data, size) == 0;
+    size_t last = (size - 1) / 8;
+    uint64_t tail = (str_word(left, last) ^ str_word(right, last)) << (-size % 8 * 8);
+    return (tail | ((str_word(left, 0) ^ str_word(right, 0)) * last)) == 0;
 }
 
 int str_compare(const Str *left, const Str *right);

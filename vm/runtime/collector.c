@@ -15,7 +15,7 @@ enum {
 
 static inline void push_cell(Collector *collector, const char *cell, CellKind kind, size_t size)
 {
-    if (kind == CELL_BYTES)
+    if (!holds_references(kind))
         return;
     __builtin_prefetch(cell);
     *collector->mark_top++ =
@@ -252,7 +252,7 @@ void heap_each_object(Vm *vm, void (*visit)(Vm *vm, Object *object, void *contex
     const Collector *collector = vm->heap.collector;
     for (const Page *page = collector->pages; page < collector->pages + collector->page_count;
          page++) {
-        if (!page->cell_size || page->kind != CELL_OBJECT)
+        if (!page->cell_size || !holds_object(page->kind))
             continue;
         for (size_t at = 0; at + page->cell_size <= PAGE_BYTES; at += page->cell_size) {
             Object *object = (Object *)(page_start(collector, page) + at);
@@ -262,7 +262,7 @@ void heap_each_object(Vm *vm, void (*visit)(Vm *vm, Object *object, void *contex
     }
     for (uint32_t index = 0; index < collector->span_count;
          index += collector->spans[index].pages) {
-        if (collector->spans[index].in_use && collector->spans[index].kind == CELL_OBJECT)
+        if (collector->spans[index].in_use && holds_object(collector->spans[index].kind))
             visit(vm, (Object *)span_start(collector, index), context);
     }
 }

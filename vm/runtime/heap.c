@@ -11,7 +11,7 @@
 /* Each granule of the small region could be waiting on it at once. */
 #define MARK_STACK_BYTES (SMALL_REGION_BYTES + MEBIBYTES(64))
 #define HUGE_PAGE_BYTES MEBIBYTES(2)
-#define ALLOWANCE_MIN MEBIBYTES(4)
+#define ALLOWANCE_MIN MEBIBYTES(2)
 /* Beyond this a request is hopeless on any machine, and CPython raises MemoryError too. */
 #define PLAUSIBLE_SIZE_MAX ((size_t)1 << 40)
 
@@ -259,6 +259,7 @@ static void claim_pages(Collector *collector, uint32_t first, uint32_t from, uin
     }
     collector->spans[first].pages = limit - first;
     collector->allocated += (size_t)(limit - from) << PAGE_SHIFT;
+    collector->large_allocated += (size_t)(limit - from) << PAGE_SHIFT;
     if (limit > collector->span_count)
         collector->span_count = limit;
 }
@@ -328,7 +329,7 @@ static bool grow_in_place(Collector *collector, const char *cell, size_t size)
 
 static void *alloc_fenced(Vm *vm, CellKind kind, size_t size)
 {
-    if (kind == CELL_OBJECT) /* whose last words may be a trailer */
+    if (holds_object(kind)) /* which may end in a trailer, or be read in whole words */
         size = round_up(size, sizeof(Value));
     unsigned size_class = size_class_of(size + FENCE_BYTES);
     char *cell = alloc_small(vm, kind, size_class);
@@ -439,6 +440,7 @@ static size_t sweep_pages(Collector *collector)
                 cells += page->marked[word] ? (size_t)__builtin_popcountll(page->marked[word]) : 0;
             }
             live += cells * page->cell_size;
+            collector->live_untraced += holds_references(page->kind) ? 0 : cells * page->cell_size;
             page->dirty = true;
             page->cursor = 0;
             if (cells == 0) {
@@ -473,6 +475,8 @@ static size_t sweep_spans(Collector *collector)
             }
             span->marked = false;
             live += (size_t)pages << PAGE_SHIFT;
+            collector->live_untraced +=
+                holds_references(span->kind) ? 0 : (size_t)pages << PAGE_SHIFT;
             gap_start = index + pages;
         } else if (span->in_use) {
             for (uint32_t page = 0; page < pages; page++)
@@ -510,10 +514,13 @@ static void release_spare_pages(Collector *collector, uint32_t span_count)
     size_t room = collector->limit > collector->held ? collector->limit - collector->held : 0;
     size_t spare =
         (collector->allowance < room / 2 ? collector->allowance : room / 2) >> PAGE_SHIFT;
+    /* A region that has had no use since the last collection keeps none. */
+    size_t spare_small = collector->allocated > collector->large_allocated ? spare : 0;
+    size_t spare_large = collector->large_allocated > 0 ? spare : 0;
     Release release = { 0 };
     size_t kept = 0;
     for (Page *page = collector->free_pages; page; page = page->next) {
-        if (page->dirty && ++kept > spare) {
+        if (page->dirty && ++kept > spare_small) {
             release_page(&release, page_start(collector, page));
             page->dirty = false;
         }
@@ -521,7 +528,7 @@ static void release_spare_pages(Collector *collector, uint32_t span_count)
     kept = 0;
     for (uint32_t index = 0; index < span_count || collector->spans[index].dirty; index++) {
         Span *span = &collector->spans[index];
-        if (!span->in_use && span->dirty && ++kept > spare) {
+        if (!span->in_use && span->dirty && ++kept > spare_large) {
             release_page(&release, span_start(collector, index));
             span->dirty = false;
         }
@@ -533,11 +540,13 @@ void heap_sweep(Vm *vm)
 {
     Collector *collector = vm->heap.collector;
     uint32_t span_count = collector->span_count;
+    collector->live_untraced = 0;
     collector->live = sweep_pages(collector) + sweep_spans(collector);
     /* A collection's work is in proportion to this, so its cost for each allocation is constant. */
-    size_t work = collector->live + (size_t)(vm->stack_top - vm->stack_base) * sizeof(Value) +
+    size_t work = collector->live - collector->live_untraced / 2 +
+                  (size_t)(vm->stack_top - vm->stack_base) * sizeof(Value) +
                   (size_t)(vm->c_stack_base - (const char *)__builtin_frame_address(0));
     collector->allowance = work / 4 * 3 > ALLOWANCE_MIN ? work / 4 * 3 : ALLOWANCE_MIN;
-    collector->allocated = 0;
     release_spare_pages(collector, span_count);
+    collector->allocated = collector->large_allocated = 0;
 }

@@ -11,6 +11,7 @@
 
 typedef enum CellKind {
     CELL_OBJECT, /* begins with an Object; traced as its TypeDef says */
+    CELL_LEAF,   /* an Object that refers to nothing, which marking need not even read */
     CELL_VALUES, /* every word is traced */
     CELL_BYTES,  /* not traced */
     CELL_KIND_COUNT
@@ -71,13 +72,23 @@ MUST_USE static inline Value *heap_values(Vm *vm, int64_t count)
     return heap_alloc(vm, CELL_VALUES, array_size(0, count, sizeof(Value)));
 }
 
-/* An object of exactly a core type that has no __dict__. For any other type see object_new. */
-MUST_USE static inline void *heap_object(Vm *vm, TypeId type, size_t size)
+static inline void *stamp_object(Object *object, TypeId type)
 {
-    Object *object = heap_alloc(vm, CELL_OBJECT, size);
     if (LIKELY(object))
         *object = (Object){ .shape = type, .layout = (uint8_t)type };
     return object;
+}
+
+/* An object of exactly a core type that has no __dict__. For any other type see object_new. */
+MUST_USE static inline void *heap_object(Vm *vm, TypeId type, size_t size)
+{
+    return stamp_object(heap_alloc(vm, CELL_OBJECT, size), type);
+}
+
+/* Likewise, for one that will never refer to another cell. */
+MUST_USE static inline void *heap_leaf(Vm *vm, TypeId type, size_t size)
+{
+    return stamp_object(heap_alloc(vm, CELL_LEAF, size), type);
 }
 
 /* A cell of at least `size` bytes that begins with the first `used` bytes of `cell` (which may be

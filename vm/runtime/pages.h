@@ -61,7 +61,9 @@ struct Collector {
     size_t allocated;         /* since the last collection */
     size_t allowance;         /* how much that may be */
     uint64_t collections;
-    size_t live; /* bytes found by the last collection */
+    size_t large_allocated; /* the part of `allocated` that is in large cells */
+    size_t live;            /* bytes found by the last collection */
+    size_t live_untraced;   /* the part of those that it did not have to read */
 
     MarkEntry *mark_stack, *mark_top;
     Value *pins;
@@ -82,6 +84,16 @@ static inline char *page_start(const Collector *collector, const Page *page)
 static inline char *span_start(const Collector *collector, uint32_t index)
 {
     return collector->base + SMALL_REGION_BYTES + ((size_t)index << PAGE_SHIFT);
+}
+
+static inline bool holds_references(CellKind kind)
+{
+    return kind == CELL_OBJECT || kind == CELL_VALUES;
+}
+
+static inline bool holds_object(CellKind kind)
+{
+    return kind == CELL_OBJECT || kind == CELL_LEAF;
 }
 
 static inline bool bit_is_set(const uint64_t *bitmap, size_t index)

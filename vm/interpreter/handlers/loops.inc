@@ -52,6 +52,18 @@ HANDLE(FOR_OTHER)
             pc = as_generator(source)->resume;
             DISPATCH();
         }
+        /* `detail` says that the jump is to an UNPACK_PAIR of the item, which may be passed by. */
+        if (pc->detail && vm->fuel >= pc[1].jump.cost_taken + PAIR_COST_MAX) {
+            Value pair[2];
+            int64_t cost = iterator_take_pair(vm, source, pair);
+            if (cost >= 0) {
+                vm->fuel -= cost + pc[1].jump.cost_taken;
+                pc = (Word *)((char *)pc + pc[1].jump.bytes);
+                RB = pair[0];
+                RC = pair[1];
+                NEXT(1);
+            }
+        }
         Value (*next)(Vm *, Value) = type_of(vm, source)->slots.next;
         item = LIKELY(next) ? next(vm, source) : iter_next(vm, source);
         if (UNLIKELY(item == VALUE_ERROR) && frame->executable->is_followed &&

@@ -33,6 +33,21 @@ static Value next_backwards(Vm *vm, Value self)
     return advance(vm, self, dict_part_of(self), -1);
 }
 
+bool dict_iterator_take_pair(const Vm *vm, Value self, Value pair[2])
+{
+    if (type_of(vm, self)->slots.next != next_forwards || dict_part_of(self) != DICT_ITEMS)
+        return false;
+    DictIterator *iterator = (DictIterator *)as_object(self);
+    const Dict *dict = iterator->dict;
+    if (!dict || dict->length != iterator->expected_length || iterator->remaining == 0 ||
+        iterator->position >= dict->used || dict->entries[iterator->position].key == VALUE_NULL)
+        return false;
+    pair[0] = dict->entries[iterator->position].key;
+    pair[1] = dict->entries[iterator->position++].value;
+    iterator->remaining--;
+    return true;
+}
+
 static Value length_hint(Vm *vm, Value self, Args args)
 {
     const DictIterator *iterator = (const DictIterator *)as_object(self);

@@ -70,18 +70,24 @@ static inline void keys_will_change(Vm *vm, Dict *dict)
 }
 
 /* Compares `key` with that of an entry of the same hash. Returns `position`, or a SEARCH_ code. */
-static int64_t match_entry(Vm *vm, Dict *dict, int64_t position, Value key)
+static int64_t match_any_entry(Vm *vm, Dict *dict, int64_t position, Value key)
 {
     const DictEntry *entries = dict->entries;
     Value held = entries[position].key;
-    if (are_short_strs(held, key))
-        return str_equal(as_str(held), as_str(key)) ? position : SEARCH_ABSENT;
     int equal = items_equal(vm, held, key);
     if (equal < 0)
         return SEARCH_FAILED;
     if (dict->entries != entries || entries[position].key != held)
         return SEARCH_DISTURBED;
     return equal ? position : SEARCH_ABSENT;
+}
+
+static inline int64_t match_entry(Vm *vm, Dict *dict, int64_t position, Value key)
+{
+    Value held = dict->entries[position].key;
+    if (are_short_strs(held, key))
+        return str_equal(as_str(held), as_str(key)) ? position : SEARCH_ABSENT;
+    return match_any_entry(vm, dict, position, key);
 }
 
 static inline __attribute__((always_inline)) int64_t search(Vm *vm, Dict *dict, Value key,

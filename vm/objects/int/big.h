@@ -33,7 +33,7 @@ static inline void int_view(Value value, IntView *view)
 /* Room for a result, with one pass over it paid for. */
 MUST_USE static inline BigInt *big_new(Vm *vm, int64_t count)
 {
-    BigInt *big = heap_object(vm, TYPE_INT, array_size(sizeof *big, count, sizeof(Limb)));
+    BigInt *big = heap_leaf(vm, TYPE_INT, array_size(sizeof *big, count, sizeof(Limb)));
     return big && meter_charge(vm, cost_of_limbs(count)) ? big : NULL;
 }
 

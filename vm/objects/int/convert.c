@@ -22,7 +22,7 @@ Value int_from_i128(Vm *vm, __int128 number)
         return from_small_int((int64_t)number);
     unsigned __int128 magnitude =
         number < 0 ? -(unsigned __int128)number : (unsigned __int128)number;
-    BigInt *big = heap_object(vm, TYPE_INT, sizeof *big + 2 * sizeof(Limb));
+    BigInt *big = heap_leaf(vm, TYPE_INT, sizeof *big + 2 * sizeof(Limb));
     if (!big)
         return VALUE_ERROR;
     big->limbs[0] = (Limb)magnitude;

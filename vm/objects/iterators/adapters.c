@@ -1,6 +1,6 @@
 /* enumerate, zip, map, filter and iter(callable, sentinel). */
-#include "objects/items.h"
 #include "objects/iterators.h"
+#include "objects/sequence.h"
 
 Tuple *iterators_of_args(Vm *vm, Args args)
 {
@@ -159,6 +159,56 @@ static Value zip_next(Vm *vm, Value self)
     const Tuple *iterators = as_tuple(adapter->source);
     return iterators->length == 0 ? VALUE_NULL
                                   : next_of_each(vm, iterators, adapter->detail == VALUE_TRUE);
+}
+
+/* The next item of an iterator over a list, a tuple or an ASCII str, without taking it; else
+ * VALUE_NULL. All three are an IndexIterator. */
+static inline Value item_at_hand(const Vm *vm, Value source)
+{
+    const TypeDef *def = type_of(vm, source)->def;
+    if (def != &list_iterator_type && def != &tuple_iterator_type &&
+        def != &str_ascii_iterator_type)
+        return VALUE_NULL;
+    Value sequence = ((const IndexIterator *)as_object(source))->sequence;
+    uint64_t index = (uint64_t)((const IndexIterator *)as_object(source))->index;
+    if (sequence == VALUE_NULL)
+        return VALUE_NULL;
+    if (def == &str_ascii_iterator_type)
+        return index < (uint64_t)as_str(sequence)->length
+                   ? vm->latin1[((const uint8_t *)as_str(sequence)->data)[index]]
+                   : VALUE_NULL;
+    ItemSpan span = span_of(sequence);
+    return index < (uint64_t)span.length ? span.items[index] : VALUE_NULL;
+}
+
+static inline void pass_item(Value source)
+{
+    ((IndexIterator *)as_object(source))->index++;
+}
+
+int64_t iterator_take_pair(Vm *vm, Value iterator, Value pair[2])
+{
+    Value (*next)(Vm *, Value) = type_of(vm, iterator)->slots.next;
+    Adapter *adapter = as_adapter(iterator);
+    if (next == enumerate_next) {
+        pair[0] = adapter->detail;
+        if (!is_small_int(pair[0]) || as_small_int(pair[0]) == SMALL_INT_MAX ||
+            !(pair[1] = item_at_hand(vm, adapter->source)))
+            return -1;
+        pass_item(adapter->source);
+        adapter->detail = from_small_int(as_small_int(pair[0]) + 1);
+        return COST_ITEM;
+    }
+    if (next != zip_next)
+        return dict_iterator_take_pair(vm, iterator, pair) ? 0 : -1;
+    const Tuple *sources = as_tuple(adapter->source);
+    if (sources->length != 2 || sources->items[0] == sources->items[1] ||
+        !(pair[0] = item_at_hand(vm, sources->items[0])) ||
+        !(pair[1] = item_at_hand(vm, sources->items[1])))
+        return -1;
+    pass_item(sources->items[0]);
+    pass_item(sources->items[1]);
+    return 2 * COST_ITEM;
 }
 
 static Value zip_reduce(Vm *vm, Value self, Args args)

@@ -6,7 +6,7 @@ Bytes *bytes_new(Vm *vm, int64_t length)
 {
     if (length == 0)
         return as_bytes(vm->empty_bytes);
-    Bytes *bytes = heap_object(vm, TYPE_BYTES, array_size(sizeof *bytes + 1, length, 1));
+    Bytes *bytes = heap_leaf(vm, TYPE_BYTES, array_size(sizeof *bytes + 1, length, 1));
     if (bytes)
         bytes->length = length;
     return bytes;

@@ -57,6 +57,22 @@ static Value change_unicode(Vm *vm, Span text, CaseChange change)
     return text_finish(&result);
 }
 
+/* Changes the case of the letters from `first`, 'a' or 'A', eight characters at a time. */
+static inline Value flip_ascii_letters(Vm *vm, const Str *text, uint8_t first)
+{
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    Str *result = meter_charge(vm, cost_of_copying(text->length) + cost_of_scanning(text->length))
+                      ? str_allocate(vm, text->length, 0x7f)
+                      : NULL;
+    for (size_t at = 0; result && at * 8 < (size_t)text->length; at++) {
+        uint64_t word = str_word(text, at) & each * 0x7f;
+        uint64_t from_first = word + each * (0x80 - first), past_last = from_first - each * 26;
+        word ^= (from_first & ~past_last & each * 0x80) >> 2;
+        memcpy((char *)(result + 1) + at * 8, &word, 8);
+    }
+    return object_or_error(result);
+}
+
 static inline __attribute__((always_inline)) Value change_case(Vm *vm, Value self,
                                                                CaseChange change)
 {
@@ -65,6 +81,8 @@ static inline __attribute__((always_inline)) Value change_case(Vm *vm, Value sel
         return change_unicode(vm, text, change);
     if (text.length == 1 && is_str(self))
         return vm->latin1[change_ascii_at(text.data, 0, change)];
+    if (text.length > 1 && is_str(self) && change <= TO_FOLDED)
+        return flip_ascii_letters(vm, as_str(self), change == TO_UPPER ? 'a' : 'A');
     void *data;
     Value result = like_allocate(vm, self, text.length, 0x7f, &data);
     if (result == VALUE_ERROR || !meter_charge(vm, cost_of_scanning(text.length)))

@@ -205,42 +205,43 @@ Value text_getnewargs(Vm *vm, Value self, Args args)
 
 static Value iterator_next(Vm *vm, Value self)
 {
-    TextIterator *iterator = (TextIterator *)as_object(self);
-    if (iterator->source && iterator->index < span_of(iterator->source).length)
-        return item_at(vm, iterator->source, iterator->index++);
-    iterator->source = VALUE_NULL;
+    IndexIterator *iterator = (IndexIterator *)as_object(self);
+    if (iterator->sequence && iterator->index < span_of(iterator->sequence).length)
+        return item_at(vm, iterator->sequence, iterator->index++);
+    iterator->sequence = VALUE_NULL;
     return VALUE_NULL;
 }
 
 static Value iterator_length_hint(Vm *vm, Value self, Args args)
 {
-    const TextIterator *iterator = (TextIterator *)as_object(self);
-    int64_t left = iterator->source ? span_of(iterator->source).length - iterator->index : 0;
+    const IndexIterator *iterator = (IndexIterator *)as_object(self);
+    int64_t left = iterator->sequence ? span_of(iterator->sequence).length - iterator->index : 0;
     return from_small_int(left > 0 ? left : 0);
 }
 
 static Value iterator_reduce(Vm *vm, Value self, Args args)
 {
-    const TextIterator *iterator = (TextIterator *)as_object(self);
+    const IndexIterator *iterator = (IndexIterator *)as_object(self);
     Value iter = library_attribute(vm, "builtins", "iter");
     if (iter == VALUE_ERROR)
         return iter;
-    if (iterator->source)
-        return TUPLE_OF(vm, iter, TUPLE_OF(vm, iterator->source), from_small_int(iterator->index));
+    if (iterator->sequence)
+        return TUPLE_OF(vm, iter, TUPLE_OF(vm, iterator->sequence),
+                        from_small_int(iterator->index));
     return TUPLE_OF(
         vm, iter, TUPLE_OF(vm, iterator->head.flags == TYPE_STR ? vm->empty_str : vm->empty_tuple));
 }
 
 static Value iterator_setstate(Vm *vm, Value self, Args args)
 {
-    TextIterator *iterator = (TextIterator *)as_object(self);
+    IndexIterator *iterator = (IndexIterator *)as_object(self);
     int64_t index;
     if (!is_int(args.items[0]))
         return vm_raise(vm, EXC_TYPE_ERROR, "an integer is required");
     if (!arg_index(vm, args.items[0], &index))
         return VALUE_ERROR;
-    if (iterator->source) {
-        int64_t length = span_of(iterator->source).length;
+    if (iterator->sequence) {
+        int64_t length = span_of(iterator->sequence).length;
         iterator->index = index < 0 ? 0 : index > length ? length : index;
     }
     return VALUE_NONE;
@@ -255,7 +256,7 @@ static const MethodDef iterator_methods[] = {
 
 #define ITERATOR_TYPE(type_name) \
     { \
-        .name = (type_name), .size = sizeof(TextIterator), .references = 1, \
+        .name = (type_name), .size = sizeof(IndexIterator), .references = 1, \
         .slots = { .iter = iter_self, .next = iterator_next }, .methods = iterator_methods \
     }
 
@@ -269,9 +270,9 @@ Value text_iter(Vm *vm, Value self)
     const TypeDef *def = is_bytes(self) ? &bytes_iterator_type : &bytearray_iterator_type;
     if (is_str(self))
         def = str_is_ascii(as_str(self)) ? &str_ascii_iterator_type : &str_iterator_type;
-    TextIterator *iterator = object_from_def(vm, def);
+    IndexIterator *iterator = object_from_def(vm, def);
     if (iterator) {
-        iterator->source = self;
+        iterator->sequence = self;
         iterator->head.flags = as_object(self)->layout;
     }
     return object_or_error(iterator);

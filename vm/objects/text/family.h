@@ -1,6 +1,7 @@
 /* What the files of str, bytes and bytearray share. Most methods are written once for all three:
  * there `self` may be any of them, and results are of the same kind. */
 #pragma once
+#include "objects/iterators.h"
 #include "objects/text/unicode.h"
 
 typedef struct ByteArray {
@@ -112,15 +113,6 @@ extern const MethodDef text_search_methods[], text_split_methods[], text_case_me
 extern const MethodDef *const bytes_method_tables[];
 extern const MethodDef str_class_methods[], str_format_methods[];
 Value text_getnewargs(Vm *vm, Value self, Args args);
-
-/* The iterator of all three. */
-typedef struct TextIterator {
-    Object head;
-    Value source; /* VALUE_NULL once exhausted */
-    int64_t index;
-} TextIterator;
-
-extern const TypeDef str_ascii_iterator_type;
 
 /* What bytes() and bytearray() make of their arguments: bytes, or an int for that many zeros. */
 MUST_USE Value bytes_from_arguments(Vm *vm, const char *function, Args args);

@@ -41,28 +41,39 @@ static inline __attribute__((always_inline)) SipState sip_absorb(SipState s, uin
     return s;
 }
 
-/* SipHash-1-3 with a key of zero. */
-int64_t hash_of_bytes(const void *data, size_t size)
+/* SipHash-1-3 with a key of zero. `tail` holds the bytes after the last whole word. */
+static inline int64_t sip_hash(const void *data, size_t size, uint64_t tail)
 {
     if (size == 0)
         return 0;
     SipState state = { 0x736f6d6570736575, 0x646f72616e646f6d, 0x6c7967656e657261,
                        0x7465646279746573 };
     const uint8_t *bytes = data;
-    size_t at = 0;
-    for (; at + 8 <= size; at += 8) {
+    for (size_t at = 0; at + 8 <= size; at += 8) {
         uint64_t word;
         memcpy(&word, bytes + at, sizeof word);
         state = sip_absorb(state, word);
     }
-    uint64_t last = (uint64_t)size << 56;
-    for (unsigned shift = 0; at < size; at++, shift += 8)
-        last |= (uint64_t)bytes[at] << shift;
-    state = sip_absorb(state, last);
+    state = sip_absorb(state, (uint64_t)size << 56 | tail);
     state.c ^= 0xff;
     state = sip_round(sip_round(sip_round(state)));
     int64_t hash = (int64_t)(state.a ^ state.b ^ state.c ^ state.d);
     return hash == -1 ? -2 : hash;
+}
+
+int64_t hash_of_bytes(const void *data, size_t size)
+{
+    uint64_t tail = 0;
+    for (size_t at = size; at % 8 != 0; at--)
+        tail = tail << 8 | ((const uint8_t *)data)[at - 1];
+    return sip_hash(data, size, tail);
+}
+
+int64_t str_compute_hash(const Str *string)
+{
+    size_t size = (size_t)string->length * str_width(string);
+    uint64_t last = size ? str_word(string, (size - 1) / 8) : 0;
+    return sip_hash(string->data, size, last & ((UINT64_C(1) << size % 8 * 8) - 1));
 }
 
 /* Where an equal string is, or the free slot where it belongs. */
@@ -116,8 +127,10 @@ Value str_intern(Vm *vm, Value string)
 Value str_intern_c(Vm *vm, const char *text)
 {
     size_t size = strlen(text);
-    if (span_widest((Span){ text, (int64_t)size, 1 }) < 0x80) {
-        Str probe = { .head.extra = 1, .length = (int64_t)size, .data = (void *)text };
+    uint64_t words[8] = { 0 }; /* A str is read in whole words, which `text` may not allow. */
+    if (size <= sizeof words && span_widest((Span){ text, (int64_t)size, 1 }) < 0x80) {
+        memcpy(words, text, size);
+        Str probe = { .head.extra = 1, .length = (int64_t)size, .data = words };
         Value found = *slot_for(vm->interned, &probe);
         if (found)
             return found;

@@ -287,8 +287,8 @@ static bool view_set_item(Vm *vm, Value self, Value key, Value value)
 
 static Value iterator_next(Vm *vm, Value self)
 {
-    TextIterator *iterator = (TextIterator *)as_object(self);
-    const MemoryView *view = as_view(iterator->source);
+    IndexIterator *iterator = (IndexIterator *)as_object(self);
+    const MemoryView *view = as_view(iterator->sequence);
     if (iterator->index >= view->length)
         return VALUE_NULL;
     return check_live(vm, view) ? item_of(vm, view, iterator->index++) : VALUE_ERROR;
@@ -296,16 +296,16 @@ static Value iterator_next(Vm *vm, Value self)
 
 static const TypeDef memory_iterator_type = {
     .name = "memory_iterator",
-    .size = sizeof(TextIterator),
+    .size = sizeof(IndexIterator),
     .references = 1,
     .slots = { .iter = iter_self, .next = iterator_next },
 };
 
 static Value view_iter(Vm *vm, Value self)
 {
-    TextIterator *iterator = object_from_def(vm, &memory_iterator_type);
+    IndexIterator *iterator = object_from_def(vm, &memory_iterator_type);
     if (iterator)
-        iterator->source = self;
+        iterator->sequence = self;
     return object_or_error(iterator);
 }
 

@@ -153,7 +153,7 @@ static inline Str *str_prepare(Str *string, int64_t length, uint32_t widest)
 MUST_USE static inline Str *str_allocate(Vm *vm, int64_t length, uint32_t widest)
 {
     size_t size = array_size(sizeof(Str), length, width_for(widest));
-    return str_prepare(heap_object(vm, TYPE_STR, size), length, widest);
+    return str_prepare(heap_leaf(vm, TYPE_STR, size), length, widest);
 }
 
 /* `widest` is that of the span. */

@@ -47,6 +47,45 @@ split_at_spaces(Vm *vm, List *pieces, Value self, Span text, int64_t most, bool 
     return true;
 }
 
+/* Skips from `at`, in whole words, what is neither a space nor a control character. */
+static inline int64_t ascii_word_end(const Str *text, int64_t at)
+{
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    for (; at + 8 <= text->length; at += 8) {
+        uint64_t word;
+        memcpy(&word, (const char *)text->data + at, sizeof word);
+        uint64_t low = ~(word + each * (0x7f - ' ')) & each * 0x80;
+        if (low)
+            return at + __builtin_ctzll(low) / 8;
+    }
+    return at;
+}
+
+/* split() of an ASCII str, with few branches that depend on a word's length. */
+static bool split_ascii_words(Vm *vm, List *pieces, Value self)
+{
+    const Str *string = as_str(self);
+    Span text = { string->data, string->length, 1 };
+    if (!meter_charge(vm, cost_of_scanning(text.length)))
+        return false;
+    for (int64_t at = 0, end; (at = skip(text, at, 1, CHAR_SPACE, true)) < text.length; at = end) {
+        end = skip(text, ascii_word_end(string, at), 1, CHAR_SPACE, false);
+        if (end - at < 2 || end - at > 16 || at + 16 >= text.length) {
+            if (!add_piece(vm, pieces, self, at, end))
+                return false;
+            continue;
+        }
+        /* Sixteen characters are copied; those past the length mean nothing. */
+        Str *word = meter_charge(vm, COST_ITEM) ? heap_leaf(vm, TYPE_STR, sizeof *word + 16) : NULL;
+        if (!str_prepare(word, end - at, 0x7f))
+            return false;
+        memcpy(word + 1, (const char *)text.data + at, 16);
+        if (!list_append(vm, pieces, from_object(word)))
+            return false;
+    }
+    return true;
+}
+
 static bool split_at_byte(Vm *vm, List *pieces, Value self, uint8_t separator)
 {
     const uint8_t *text = span_of(self).data;
@@ -105,8 +144,10 @@ static Value split(Vm *vm, Value self, Args args, bool backwards)
         if (separator.length == 0)
             return vm_raise(vm, EXC_VALUE_ERROR, "empty separator");
         done = split_at_separator(vm, pieces, self, separator, most, backwards);
+    } else if (most < 0 && !backwards && is_exact(self, TYPE_STR) && str_is_ascii(as_str(self))) {
+        done = split_ascii_words(vm, pieces, self);
     } else if (text.width == 1 && !backwards) {
-        /* With constants, so that the common case gets a loop of its own. */
+        /* With constants, so that bytes get a loop of their own. */
         done = split_at_spaces(vm, pieces, self, (Span){ text.data, text.length, 1 }, most, false);
     } else {
         done = split_at_spaces(vm, pieces, self, text, most, backwards);
@@ -156,7 +197,7 @@ static Value method_splitlines(Vm *vm, Value self, Args args)
 }
 
 /* As skip, over the characters of `set`. SEARCH_FAILED if the steps run out. */
-static int64_t skip_members(Vm *vm, Span text, int64_t at, int step, Span set)
+static inline int64_t skip_members(Vm *vm, Span text, int64_t at, int step, Span set)
 {
     for (; (uint64_t)at < (uint64_t)text.length; at += step) {
         if (!meter_charge(vm, cost_of_scanning(set.length)))
@@ -186,6 +227,8 @@ static Value strip(Vm *vm, Value self, Args args, bool left, bool right)
     if (first == SEARCH_FAILED || last == SEARCH_FAILED ||
         !meter_charge(vm, cost_of_scanning(first + text.length - 1 - last)))
         return VALUE_ERROR;
+    if (last - first + 1 == text.length && is_exact(self, TYPE_STR))
+        return self;
     return like_slice(vm, self, first, last + 1);
 }
 

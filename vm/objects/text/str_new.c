@@ -160,7 +160,9 @@ static Value concat_buffered(Vm *vm, const Str *left, const Str *right, uint32_t
         return VALUE_ERROR;
     if (!extends || length > buffer->capacity) {
         int64_t capacity = extends ? length + length / 2 : length;
-        AppendBuffer *fresh = heap_bytes(vm, array_size(sizeof *fresh, capacity, width));
+        /* With a word to spare, for str_word. */
+        AppendBuffer *fresh =
+            heap_bytes(vm, array_size(sizeof *fresh + sizeof(uint64_t), capacity, width));
         if (!fresh)
             return VALUE_ERROR;
         fresh->capacity = (uint32_t)capacity;

@@ -1,4 +1,5 @@
 /* repr, str, ascii, format and dir. */
+#include "objects/format_spec.h"
 #include "runtime/runtime.h"
 
 static Value to_text(Vm *vm, Value value, Value (*slot)(Vm *, Value), const char *method,
@@ -51,6 +52,12 @@ Value value_format(Vm *vm, Value value, Value spec)
     if (as_str(spec)->length == 0 &&
         (is_exact(value, TYPE_STR) || is_exact_int(value) || is_exact_float(value)))
         return value_str(vm, value);
+    /* What the call below would do, if it cannot run out of depth. */
+    if ((is_exact_int(value) || is_exact_float(value)) && vm->depth_left > 1) {
+        if (!meter_charge(vm, COST_CALL))
+            return VALUE_ERROR;
+        return is_exact_int(value) ? int_format(vm, value, spec) : float_format(vm, value, spec);
+    }
     Value method = type_lookup(vm, type_of(vm, value), NAME(vm, __format__));
     if (method == VALUE_NULL)
         return vm_raise(vm, EXC_TYPE_ERROR, "Type %T doesn't define __format__", value);
