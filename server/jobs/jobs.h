@@ -79,6 +79,7 @@ typedef struct {
     const WorkKind *kind;
     json_t *request;
     const char *callback_url; /* or NULL */
+    size_t unpacked_size;     /* what its work holds in memory beyond the request */
     char id[UUID_SIZE];       /* filled in by jobs_submit() */
 } NewJob;
 

@@ -80,7 +80,7 @@ static bool has_room(Db *db, Tenant *tenant, size_t count, Problem *problem)
 static void insert_job(Db *db, const Tenant *tenant, const NewJob *job, bool submit_only)
 {
     char *request = json_print_exactly(job->request);
-    size_t size = request ? strlen(request) : 0;
+    size_t size = request ? strlen(request) + job->unpacked_size : 0;
     if (!request)
         db_fail(db, "out of memory");
     int64_t seq =

@@ -239,6 +239,7 @@ class Judge0Test(Judge0Case):
         link.external_attr = 0o120777 << 16
         for archive, words in [
             (encoded("not a zip"), "not a zip archive"),
+            (zipped({"a": "1", "b": "2"})[:48], "not a zip archive"),
             (zipped({"../a": ""}), "must not contain '..'"),
             (zipped({link: "target"}), "not a plain file"),
             (zipped({"big": bytes(11 << 20)}), "over 10240 kB"),
@@ -359,6 +360,16 @@ class Judge0TenantTest(Judge0Case):
             self.client.get(path).json(), status_id=13, message="the job was cancelled"
         )
         wait_for(lambda: self.metric("cloche_runs_in_progress") == 0, seconds=20)
+
+    def test_archives_count_at_their_unpacked_size_when_jobs_are_taken(self):
+        self.start("[server]\nshutdown_grace_s = 0", "--workers=2")
+        archive = zipped({str(n): bytes(9 << 20) for n in range(3)})
+        one = {"source_code": "import time; time.sleep(40)", "language_id": 71}
+        batch = [{**one, "additional_files": archive, "wall_time_limit": 50}] * 2
+        self.expect(self.client.post("/submissions/batch", {"submissions": batch}), 201)
+        self.wait_until_running()
+        page = self.expect(self.client.get("/submissions?fields=status_id"))
+        self.assertEqual(page["submissions"], [{"status_id": 1}, {"status_id": 2}])
 
     def test_callbacks(self):
         receiver = Receiver()

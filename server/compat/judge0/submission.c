@@ -6,7 +6,6 @@
 #include "server/base/json.h"
 #include "server/compat/lenient.h"
 #include "server/core/run_reply.h"
-#include "server/jobs/jobs.h"
 
 const Language judge0_languages[] = {
     { 71, "Python" },          { 92, "Python", "3.11" },
@@ -152,11 +151,15 @@ static bool note_error(json_t *errors, const char *name, Problem *problem)
 }
 
 /* The arguments and the archive are taken apart only for a run, which names the one at fault. */
-static bool check_runnable(const Caller *caller, json_t *submission, json_t *errors,
-                           Problem *problem)
+static bool check_runnable(const Caller *caller, json_t *submission, size_t *unpacked_size,
+                           json_t *errors, Problem *problem)
 {
-    if (jobs_check(caller, &(NewJob){ &judge0_kind, submission }, problem))
+    Work *work = work_prepare(&judge0_kind, caller, submission, problem);
+    if (work) {
+        *unpacked_size = job_scratch_size(&((RunWork *)work)->request.job).bytes;
+        work_destroy(work);
         return true;
+    }
     static const char arguments[] = "command_line_arguments";
     bool of_arguments = strncmp(problem->detail, arguments, strlen(arguments)) == 0;
     bool of_files = field_get(submission, "additional_files");
@@ -167,12 +170,13 @@ static bool check_runnable(const Caller *caller, json_t *submission, json_t *err
                       problem);
 }
 
-json_t *submission_read(const Caller *caller, const json_t *given, bool base64, json_t *errors,
-                        Problem *problem)
+bool submission_read(const Caller *caller, const json_t *given, bool base64, NewJob *job,
+                     json_t *errors, Problem *problem)
 {
     RunPolicy policy = caller_policy(caller);
     RequestFields fields = request_fields(&policy.ceilings);
     json_t *submission = json_object();
+    *job = (NewJob){ &judge0_kind };
     bool going = field_put(submission, "language_id",
                            read_language(field_get(given, "language_id"), problem), problem) ||
                  note_error(errors, "language_id", problem);
@@ -183,12 +187,13 @@ json_t *submission_read(const Caller *caller, const json_t *given, bool base64, 
                  check_field(caller, name, value, problem)) ||
                 note_error(errors, name, problem);
     }
-    going =
-        going && (json_object_size(errors) || check_runnable(caller, submission, errors, problem));
-    if (going && !json_object_size(errors))
-        return submission;
-    if (going)
-        refuse(problem, 422, "the submission is not valid");
+    going = going && (json_object_size(errors) ||
+                      check_runnable(caller, submission, &job->unpacked_size, errors, problem));
+    if (going && !json_object_size(errors)) {
+        json_t *callback = json_object_get(submission, "callback_url");
+        job->callback_url = lenient_is_blank(callback) ? NULL : json_string_value(callback);
+        job->request = json_incref(submission);
+    }
     json_decref(submission);
-    return NULL;
+    return going;
 }

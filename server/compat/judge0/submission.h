@@ -2,6 +2,7 @@
  * defaults filled in and its texts as a run's content. */
 #pragma once
 #include "server/compat/translate.h"
+#include "server/jobs/jobs.h"
 
 #define SOURCE_FILE "script.py"
 
@@ -46,10 +47,11 @@ extern const Language judge0_languages[]; /* ends in an id of 0 */
 
 const Language *language_find(double id);
 
-/* A new submission from what a client sent. If that is not valid, NULL with `errors` filled as
- * Judge0 does it, {"field": ["reason"]}, and a 422; or NULL with another problem. */
-json_t *submission_read(const Caller *caller, const json_t *given, bool base64, json_t *errors,
-                        Problem *problem);
+/* Makes a job of what a client sent; the caller frees its `request`. If that is not valid, there is
+ * none, and `errors` is filled as Judge0 does it: {"field": ["reason"]}. False for other problems.
+ */
+bool submission_read(const Caller *caller, const json_t *given, bool base64, NewJob *job,
+                     json_t *errors, Problem *problem);
 
 /* Its result is that of a run, with `output_matched` if there is an expected output. */
 extern const WorkKind judge0_kind;

@@ -72,12 +72,8 @@ static json_t *read_job(const Exchange *exchange, const json_t *given, NewJob *j
 {
     Caller caller = exchange_caller(exchange);
     json_t *errors = json_object();
-    json_t *submission =
-        submission_read(&caller, given, flag(exchange, "base64_encoded"), errors, problem);
-    json_t *callback = json_object_get(submission, "callback_url");
-    *job = (NewJob){ &judge0_kind, submission,
-                     lenient_is_blank(callback) ? NULL : json_string_value(callback) };
-    if (errors && (submission || problem->status == 422))
+    if (errors &&
+        submission_read(&caller, given, flag(exchange, "base64_encoded"), job, errors, problem))
         return errors;
     if (!errors)
         refuse_out_of_memory(problem);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    ENTRIES_MAX = 4096
+    ENTRIES_MAX = 4096,
+    EMPTY_ARCHIVE_SIZE = 22,
 };
 
 typedef struct {
@@ -59,7 +60,10 @@ static bool add_entry(Unpacking *from, struct archive_entry *entry, json_t *file
 
 static bool add_entries(Unpacking *from, Bytes zip, json_t *files, Problem *problem)
 {
-    if (archive_read_support_format_zip(from->archive) != ARCHIVE_OK ||
+    if (zip.size == EMPTY_ARCHIVE_SIZE && memcmp(zip.data, "PK\5\6", 4) == 0)
+        return true; /* libarchive does not know it for a zip. */
+    /* Read by its directory, an archive that was cut short is refused and not half unpacked. */
+    if (archive_read_support_format_zip_seekable(from->archive) != ARCHIVE_OK ||
         archive_read_open_memory(from->archive, zip.data, zip.size) != ARCHIVE_OK)
         return refuse_damaged(from->archive, problem);
     for (int count = 0; count <= ENTRIES_MAX; count++) {
