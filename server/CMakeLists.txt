@@ -14,7 +14,7 @@ cloche_harden(cloche_server)
 
 configure_file(api/openapi.json openapi.json @ONLY)
 cloche_embed(cloche_server openapi_json "${CMAKE_CURRENT_BINARY_DIR}/openapi.json")
-foreach(harness common script call unit examples)
+foreach(harness common script call unusual unit examples)
     cloche_embed(cloche_server harness_${harness} grade/harness/${harness}.py)
 endforeach()
 cloche_embed(cloche_server kattis_validator_py assignment/kattis/validator.py)

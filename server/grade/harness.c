@@ -4,8 +4,8 @@
 
 #include "server/grade/text.h"
 
-extern const char harness_common[], harness_script[], harness_call[], harness_unit[],
-    harness_examples[];
+extern const char harness_common[], harness_script[], harness_call[], harness_unusual[],
+    harness_unit[], harness_examples[];
 
 enum {
     CHECKER_CPU_MS = 10000,
@@ -35,8 +35,10 @@ static bool set_harness(RunRequest *run, const char *body, bool ignore_prompts,
     Draft source;
     if (!draft_open(&source))
         return false;
-    fprintf(source.file, "%s%srun(", harness_common,
-            strchr(strstr(body, "from common import"), '\n'));
+    fprintf(source.file, "%s%s", harness_common, strchr(strstr(body, "from common import"), '\n'));
+    if (body == harness_call)
+        fprintf(source.file, "UNUSUAL = r'''%s'''\n", harness_unusual);
+    fputs("run(", source.file);
     print_argument(source.file, job_filename(&run->job));
     fputs(ignore_prompts ? "True, " : "False, ", source.file);
     for (size_t i = 0; i < count; i++)

@@ -2,49 +2,18 @@
 
 from common import load, prepare, sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-SCALARS = {type(None), bool, int, float, complex, str, bytes}
+UNUSUAL = ""  # the text of unusual.py
 
 
-def literal(value: "Any", depth: int = 0) -> str:
-    """Plain data as a literal, whatever a subclass says of itself; anything else as <its type>."""
-    kind = type(value)
-    if kind in SCALARS:
-        return hex(value) if kind is int and value.bit_length() > 9999 else repr(value)
-    if depth > 190:
-        raise RecursionError
-    if isinstance(value, dict):
-        pairs = [f"{literal(k, depth + 1)}: {literal(v, depth + 1)}" for k, v in dict.items(value)]
-        return "{" + ", ".join(pairs) + "}"
-    base: Any
-    for base in list, tuple, set, frozenset:
-        if isinstance(value, base):
-            text = ", ".join([literal(item, depth + 1) for item in base.__iter__(value)])
-            if base is list:
-                return f"[{text}]"
-            if base is tuple:
-                return f"({text}{',' * (base.__len__(value) == 1)})"
-            return "{" + text + "}" if text else "set()"
-    return unusual(value, kind, depth + 1)
-
-
-def unusual(value: "Any", kind: type, depth: int) -> str:
-    base: Any
-    for base in int, float, complex, str, bytes, bytearray:
-        if isinstance(value, base):
-            return base.__repr__(value) if base is not bytearray else repr(bytes(value))
-    if kind in (type({}.keys()), type({}.items())):
-        return literal(set(value), depth)
-    if kind.__module__ == "numpy" and getattr(value, "ndim", 1) == 0:
-        return literal(value.item(), depth)
-    if kind.__module__ in ("fractions", "decimal"):
-        for number in float(value), int(value):
-            if number == value:
-                return literal(number)
-    return f"<{kind.__name__} object>"
+def is_plain(value: object, depth: int) -> bool:
+    if type(value) in (list, tuple, set, dict) and depth:
+        for item in value.items() if type(value) is dict else value:  # type: ignore[attr-defined]
+            if not is_plain(item, depth - 1):
+                return False
+        return True
+    if type(value) is int:
+        return value.bit_length() < 9999
+    return type(value) in (str, bool, float) or value is None
 
 
 def run(filename: str, ignore_prompts: bool, record: str, mark: str, setup: str, call: str) -> None:
@@ -72,8 +41,7 @@ def run(filename: str, ignore_prompts: bool, record: str, mark: str, setup: str,
                 kinds = " ".join([kind.__name__ for kind in type(error).__mro__])
                 out.write(f"raised\n{kinds}\n{error}")
             raise
-        try:
-            text = literal(value)
-        except (ArithmeticError, RecursionError, TypeError, ValueError):
-            text = f"<{type(value).__name__} object that is not plain data>"
-        out.write("returned\n" + text)
+        tools: dict = {"describe": repr}
+        if not is_plain(value, 20):
+            exec(compile(UNUSUAL, __file__, "exec"), tools)
+        out.write("returned\n" + tools["describe"](value))
