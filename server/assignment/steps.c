@@ -11,12 +11,13 @@ enum {
     DIGEST_DIGITS = 16
 };
 
-/* Of all that the worker is given, and so all that the cost depends on. */
-static json_t *digest_of(const json_t *test)
+/* Of all that a test or the whole assignment gives the worker, and so all that the cost depends on.
+ * `above` is the assignment's digest, or JSON's null. */
+static json_t *digest_of(const json_t *test, json_t *above)
 {
     static const char *const fields[] = { "stdin", "args",     "files", "call",
                                           "setup", "unittest", "case",  "doctest" };
-    json_auto_t *parts = json_array();
+    json_auto_t *parts = json_pack("[O]", above);
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         json_t *part = json_object_get(test, fields[i]);
         parts = json_append(parts, part ? json_incref(part) : json_null());
@@ -30,12 +31,13 @@ bool steps_set(Assignment *assignment, const int64_t *costs, uint32_t version, P
     json_decref(assignment->steps);
     assignment->steps = json_pack("{si s{}}", "steps_version", (int)version, "tests");
     const json_t *tests = assignment_tests(assignment);
+    json_auto_t *general = digest_of(assignment->body, json_null());
     for (size_t i = 0; i < json_array_size(tests); i++) {
         const json_t *test = json_array_get(tests, i);
         double wanted = ceil((double)costs[i] * assignment->step_factor);
         json_int_t limit = (json_int_t)fmin(fmax(wanted, (double)assignment->min_steps), 1e15);
         json_t *row = json_pack("{sI sI so}", "steps", limit, "model_steps", (json_int_t)costs[i],
-                                "digest", digest_of(test));
+                                "digest", digest_of(test, general));
         if (!json_put(json_object_get(assignment->steps, "tests"), test_name(test), row, problem))
             return false;
     }
@@ -65,9 +67,9 @@ static void lift_time_limits(json_t *holder)
     json_object_del(json_object_get(holder, "limits"), "wall_ms");
 }
 
-static bool apply_to_test(const json_t *row, json_t *test, Problem *problem)
+static bool apply_to_test(const json_t *row, json_t *test, json_t *general, Problem *problem)
 {
-    json_auto_t *digest = digest_of(test);
+    json_auto_t *digest = digest_of(test, general);
     json_t *limits = json_part(test, "limits"), *steps = json_object_get(row, "steps");
     if (!digest || !limits)
         return refuse_out_of_memory(problem);
@@ -92,10 +94,11 @@ bool steps_apply(Assignment *assignment, uint32_t version, Problem *problem)
                       ASSIGNMENT_STEPS_FILE);
     const json_t *rows = json_object_get(assignment->steps, "tests");
     const json_t *tests = assignment_tests(assignment);
+    json_auto_t *general = digest_of(assignment->body, json_null());
     lift_time_limits(assignment->body);
     for (size_t i = 0; i < json_array_size(tests); i++) {
         json_t *test = json_array_get(tests, i);
-        if (!apply_to_test(json_object_get(rows, test_name(test)), test, problem))
+        if (!apply_to_test(json_object_get(rows, test_name(test)), test, general, problem))
             return false;
     }
     return true;

@@ -58,6 +58,9 @@ static void conclude(Room *room, Desk *desk, json_t *reply)
         "late", who->late, "source", json_c_text(who->source), "note",
         json_object_get(desk->files, "note"), "program", json_object_get(desk->files, "program"),
         "code", batch->keeps_code ? json_object_get(desk->files, "code") : NULL);
+    const json_t *tests = json_object_get(reply, "tests");
+    for (size_t i = 0; !batch->keeps_runs && i < json_array_size(tests); i++)
+        json_object_del(json_array_get(tests, i), "run");
     if (json_object_update_new(record, reply) != 0)
         room->failed = !refuse_out_of_memory(room->problem);
     else if (!room->failed)

@@ -7,8 +7,8 @@
 typedef struct {
     Caller caller;
     const Roster *roster;
-    json_t *body; /* of the assignment, as it is to be run */
-    bool keeps_code;
+    json_t *body;                /* of the assignment, as it is to be run */
+    bool keeps_code, keeps_runs; /* in the results, where they take time to write and read */
     void (*progress)(void *context, size_t done, size_t count);
     void *context;
 } Batch;

@@ -135,8 +135,15 @@ static int grade_class(Session *session)
     json_auto_t *body =
         results.shows_hidden ? body_with_all_shown(assignment->body) : json_clone(assignment->body);
     ProgressBar bar = { clock_steady_ms() };
-    Batch batch = { session->caller,      &session->roster,    body,
-                    has(session, "html"), progress_bar_update, &bar };
+    Batch batch = {
+        .caller = session->caller,
+        .roster = &session->roster,
+        .body = body,
+        .keeps_code = has(session, "html"),
+        .keeps_runs = has(session, "html") || has(session, "json") || has(session, "junit"),
+        .progress = progress_bar_update,
+        .context = &bar,
+    };
     progress_bar_update(&bar, 0, session->roster.count);
     bool graded = (body || refuse_out_of_memory(problem)) &&
                   (!has(session, "lcov") ||
@@ -159,6 +166,8 @@ static int use_service(Session *session, const Settings *settings)
     if (!service)
         return EXIT_FAILURE;
     session->caller = service_local_caller(service);
+    if (pool_exposes_path(service->pool, session->path))
+        grade_say(0, session->path, "it lies where programs may read, answers and all; move it");
     int status = !prepare_assignment(session) ? fail(session, session->path)
                  : has(session, "export")     ? print_export(session)
                  : session->roster.count      ? grade_class(session)

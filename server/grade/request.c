@@ -5,9 +5,9 @@
 
 static bool extend_bans(json_t *whole, json_t *own, const json_t *given, Problem *problem)
 {
-    json_t *ban = json_deep_copy(field_get(whole, "ban")), *content;
+    json_t *ban = json_clone(field_get(whole, "ban")), *listed = field_get(ban, "files"), *content;
     if (!json_put(whole, "ban", ban, problem) ||
-        (!field_get(ban, "files") && !json_put(ban, "files", json_array(), problem)))
+        !json_put(ban, "files", listed ? json_clone(listed) : json_array(), problem))
         return false;
     const char *name;
     json_object_foreach(own, name, content)

@@ -95,7 +95,7 @@ static void print_evidence(FILE *out, const Test *planned, const json_t *test)
     if (!json_is_object(run) || planned->kind != TEST_STDIN)
         return;
     Bytes input = json_bytes(json_object_get(planned->source, "stdin"));
-    if (input.size)
+    if (trim(input).size)
         print_listing(out, "<h4>Input</h4>", input, INPUT_BYTES_MAX);
     if (record_has_verdict(test, VERDICT_WRONG) && planned->expected.data &&
         !planned->checker.data && planned->comparison.mode != COMPARE_UNORDERED &&

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "server/base/json.h"
+#include "server/base/json_memory.h"
 #include "server/grade/reply.h"
 #include "server/reports/reports.h"
 
@@ -23,7 +24,7 @@ static json_t *tests_of(const Results *results)
 
 static bool print(FILE *out, const char *before, const json_t *value)
 {
-    char *text = json_dumps(value, FLAGS);
+    char *text = json_dump_whole(value, FLAGS);
     if (!text)
         return false;
     fprintf(out, "%s%s", before, text);

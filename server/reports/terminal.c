@@ -131,7 +131,7 @@ static bool print_tests(FILE *out, const Results *results, const json_t *record)
         char room[LABEL_SIZE];
         fputs("  ", out);
         print_verdict(out, test, 13);
-        print_score(out, record_number(test, "points"), record_number(test, "max_points"), 5);
+        print_score(out, record_number(test, "points"), record_number(test, "max_points"), 7);
         print_excerpt(out, bytes_of(results_test_label(results, i, room)), 0);
         fputc('\n', out);
         if (strcmp(feedback, previous) != 0) /* A syntax error is told once. */

@@ -115,7 +115,8 @@ static bool set_checker(Package *package, json_t *target, const json_t *flags)
 {
     json_auto_t *command = json_pack("[O]", package->validator);
     /* A JSON array of strings is a Python list too. */
-    char *text = json_array_extend(command, (json_t *)flags) == 0 ? json_dumps(command, 0) : NULL;
+    char *text =
+        json_array_extend(command, (json_t *)flags) == 0 ? json_print_exactly(command) : NULL;
     json_t *source = text ? json_sprintf("%s\n\nCOMMAND += %s\n", kattis_validator_py, text) : NULL;
     free(text);
     return json_put(target, "checker", source, package->problem);
