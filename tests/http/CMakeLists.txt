@@ -16,6 +16,10 @@ if(EXISTS "${CLOCHE_CORPUS}/corpus")
                     --engine ${engine} "${CLOCHE_CORPUS}/corpus" "${CLOCHE_CORPUS}/cases")
         list(APPEND names corpus.${engine})
     endforeach()
+    add_test(NAME corpus.grading
+        COMMAND "${CLOCHE_PYTHON}" -B "${PROJECT_SOURCE_DIR}/tools/grade_corpus.py" --question 5
+                "${CLOCHE_CORPUS}/corpus/refactory.jsonl.gz")
+    list(APPEND names corpus.grading)
 endif()
 
 set(sanitized "$<OR:$<BOOL:${CLOCHE_SANITIZE}>,$<BOOL:${CLOCHE_SANITIZE_THREADS}>>")

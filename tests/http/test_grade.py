@@ -185,7 +185,7 @@ class OnAnyEngine:
             def look():
                 frame, seen = sys._getframe(), [sys.argv]
                 while frame:
-                    seen += [frame.f_globals.get(name) for name in frame.f_globals if name[0] != "_"]
+                    seen += [value for name, value in frame.f_globals.items() if name[0] != "_"]
                     frame = frame.f_back
                 return repr(seen) + "".join(open(name).read() for name in os.listdir())
             print(look())
@@ -252,7 +252,9 @@ class OnAnyEngine:
         test = {"stdin": "2\n", "expected": "4\n"}
         self.assertIn("prompt", self.one(code, **test)["feedback"])
         tests = [test, {"stdin": "x", "expected": ""}, {**test, "ignore_prompts": False}]
-        self.assertEqual(self.verdicts(code, tests, ignore_prompts=True), [YES, "runtime_error", NO])
+        self.assertEqual(
+            self.verdicts(code, tests, ignore_prompts=True), [YES, "runtime_error", NO]
+        )
 
     def test_limits_of_one_test(self):
         code = "n = int(input())\nwhile n: pass\nprint(n)"
