@@ -108,6 +108,7 @@ class SubmissionsTest(ClassTest):
         self.assertEqual(self.verdicts(DOUBLING, path), {"ann": YES, "bo": NO, "cy": INVALID})
 
     def test_programs_as_people_save_them(self):
+        self.engines = "native, cpython"
         code = "text = '''é\n'''\nprint(int(input()) * len(text))\n"
         files = {
             "bom.py": code.encode("utf-8-sig"),
