@@ -84,7 +84,17 @@ class LogRecord:
         return str(self.msg) % self.args if self.args else str(self.msg)
 
 
+def _lacking(name: str) -> Any:
+    """For an attribute that recipes use, and that the table of CPython's names cannot see."""
+
+    def refuse(*args: object) -> None:
+        _cloche.unsupported(name)
+
+    return property(refuse, refuse)
+
+
 class Formatter:
+    _style = _lacking("Formatter._style")
     converter: Any = time.localtime
     default_time_format, default_msec_format = "%Y-%m-%d %H:%M:%S", "%s,%03d"
 
@@ -100,16 +110,18 @@ class Formatter:
         if style not in _STYLES:
             _cloche.unsupported("this style of logging.Formatter")
         self._kind, self._defaults = style, defaults or {}
-        self._fmt, self.datefmt = fmt or _STYLES[style][0], datefmt
+        # Programs assign _fmt, which has no effect in CPython.
+        self._fmt = self._template = fmt or _STYLES[style][0]
+        self.datefmt = datefmt
         if validate:
             import re
 
-            rest, count = re.subn(_PLAIN_FIELDS[style], "", self._fmt)
+            rest, count = re.subn(_PLAIN_FIELDS[style], "", self._template)
             if count == 0 or (style == "{" and ("{" in rest or "}" in rest)):
                 _cloche.unsupported("this format for logging.Formatter")
 
     def usesTime(self) -> bool:
-        return _STYLES[self._kind][2] in self._fmt
+        return _STYLES[self._kind][2] in self._template
 
     def formatTime(self, record: Any, datefmt: str | None = None) -> str:
         text = time.strftime(datefmt or self.default_time_format, self.converter(record.created))
@@ -128,7 +140,7 @@ class Formatter:
     def formatMessage(self, record: Any) -> str:
         values = self._defaults | vars(record)
         try:
-            return self._fmt % values if self._kind == "%" else self._fmt.format(**values)
+            return self._template % values if self._kind == "%" else self._template.format(**values)
         except KeyError as error:
             return _cloche.unsupported(f"the field {error} of a log record")
 
@@ -172,6 +184,8 @@ class Filterer:
 
 
 class Handler(Filterer):
+    lock = _lacking("Handler.lock")
+
     def __init__(self, level: Any = NOTSET) -> None:
         Filterer.__init__(self)
         self.name: Any = None

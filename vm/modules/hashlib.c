@@ -5,10 +5,11 @@
 
 #include "objects/text/family.h"
 
+/* clang-format off */
 #define ALGORITHMS(X) \
-    X(md5) \
-    X(sha1) X(sha224) X(sha256) X(sha384) X(sha512) X(sha3_224) X(sha3_256) X(sha3_384) \
-        X(sha3_512)
+    X(md5) X(sha1) X(sha224) X(sha256) X(sha384) X(sha512) \
+    X(sha3_224) X(sha3_256) X(sha3_384) X(sha3_512)
+/* clang-format on */
 
 enum {
     DIGEST_MAX = SHA512_DIGEST_SIZE

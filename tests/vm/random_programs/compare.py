@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """Runs random programs on the native VM and on this CPython, and compares what they print.
 
     compare.py build/cloche-python --first 0 --count 2000
