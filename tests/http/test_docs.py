@@ -1,8 +1,10 @@
 """The manual is true: its examples run, and what it names exists."""
 
+import hmac
 import json
 import re
 import subprocess
+import time
 import unittest
 
 from harness import ROOT, ServiceTest, cloche
@@ -79,6 +81,27 @@ class DocsTest(ServiceTest):
         sections = "|".join({name.split(".")[0] for name in known if "." in name} - {"limits"})
         named = self.found(rf"`((?:{sections})\.\w{{3,}})[` ]")
         self.assertEqual([f"{page.name}: {name}" for page, name in named if name not in known], [])
+
+    def test_commands_take_the_options_shown(self):
+        for page, line in self.found(r"(?m)(?:^|`)(?:build/)?cloche (\w[^`\n#|<>]*)"):
+            with self.subTest(page=page.name, line=line):
+                command, *words = line.split()
+                offers = cloche("complete", "--", command, "-").stdout.decode()
+                options = {word for word in words if re.fullmatch(r"--\w[\w.-]*", word)}
+                self.assertLessEqual({"--help", *options}, set(re.findall(r"(?m)^\S+", offers)))
+
+    def test_the_check_of_a_webhook_signature(self):
+        names = {"hmac": hmac, "time": time}
+        exec(*blocks(ROOT / "docs/jobs.md", "python"), names)
+
+        def is_genuine(age, body):
+            sent = int(time.time()) - age
+            signature = hmac.digest(b"secret", b"%d.{}" % sent, "sha256").hex()
+            return names["is_genuine"](b"secret", f"t={sent},v1={signature}", body)
+
+        self.assertTrue(is_genuine(0, b"{}"))
+        self.assertFalse(is_genuine(0, b"[]"))
+        self.assertFalse(is_genuine(3600, b"{}"))
 
     def test_settings_files_are_valid(self):
         file = self.folder() / "cloche.ini"
