@@ -83,7 +83,7 @@ static bool check_name(const char *field, const char *name, char *problem, size_
 {
     const char *reason = job_file_name_problem(name);
     if (reason)
-        (void)snprintf(problem, problem_size, "%s: the name '%s' %s", field, name, reason);
+        (void)snprintf(problem, problem_size, "%s: the name '%.200s' %s", field, name, reason);
     return !reason;
 }
 
@@ -126,7 +126,7 @@ static bool check_collisions(const Job *job, char *problem, size_t problem_size)
                 (names[i][length] != '\0' && names[i][length] != '/');
         if (!clear)
             (void)snprintf(problem, problem_size,
-                           "files: '%s' collides with the file '%s'; rename one", names[i],
+                           "files: '%.200s' collides with the file '%.200s'; rename one", names[i],
                            names[i - 1]);
     }
     free(names);

@@ -41,7 +41,7 @@ static inline bool is_killing_signal(int signal_number)
 /* What helps to tell the program's failures from the host's. A lie can only cost it its verdict. */
 typedef enum {
     MISHAP_OWN_KILL = 1,  /* it has arranged to get a killing signal */
-    MISHAP_FULL_DISK = 2, /* a write found no space */
+    MISHAP_FULL_DISK = 2, /* it found no space on the disk */
 } Mishap;
 
 /* The worker's claims. The streams take turns, stdout first; each entry in `turns` is the

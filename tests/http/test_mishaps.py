@@ -106,8 +106,10 @@ class DiskTest(MishapTest):
 
     def test_no_inodes(self):
         disk = self.start_on_small_disk("nr_inodes=64")
-        many = "for i in range(100): open(str(i), 'w')"
-        self.expect_refusal(self.post(many), 503, "scratch disk")
+        for create in ("open(f'{d}/{i}', 'w')", "os.mkdir(f'{d}/{i}')"):
+            code = "import os, tempfile\nwith tempfile.TemporaryDirectory() as d:\n"
+            code += f" for i in range(100): {create}"
+            self.expect_refusal(self.post(code), 503, "scratch disk")
 
         def is_barren():
             try:

@@ -78,7 +78,9 @@ void fork_in_child(void);
 bool program_install(const ZygoteSettings *settings, PyObject *support);
 int program_run(const Job *job);
 
-/* mishaps.c */
+/* mishaps.c: helps the daemon to tell the program's failures from the host's. */
+
 bool mishaps_install(void);
 void mishaps_activate(void);
-void mishaps_note_write(ssize_t result); /* of a write() that has just returned */
+/* Takes the result of a system call that needs disk space, and returns it. */
+long mishaps_check_space(long result);

@@ -1,11 +1,14 @@
-/* sandbox/engines/cpython/mishaps.c - notes when a program arranges its own death.
- * The daemon takes any other SIGKILL or SIGTERM for the host's doing, and runs the job again. A
- * program that goes round these functions gains nothing: it gets no verdict. */
+/* sandbox/engines/cpython/mishaps.c - notes when a program meets a full disk, or arranges its own
+ * death, by standing in for the C library's functions. The daemon takes any other SIGKILL or
+ * SIGTERM for the host's doing. A program gains nothing by going round these, or by lying. */
+#undef _FORTIFY_SOURCE /* which would define open() too */
 #include "sandbox/engines/cpython/cpython.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 static int (*signal_thread)(pthread_t, int);
@@ -24,10 +27,11 @@ void mishaps_activate(void)
     active = true;
 }
 
-void mishaps_note_write(ssize_t result)
+long mishaps_check_space(long result)
 {
     if (active && result < 0 && (errno == ENOSPC || errno == EDQUOT))
         report_mishap(MISHAP_FULL_DISK);
+    return result;
 }
 
 static void note_signal(int signal_number)
@@ -36,7 +40,40 @@ static void note_signal(int signal_number)
         report_mishap(MISHAP_OWN_KILL);
 }
 
+static bool creates_file(int flags)
+{
+    return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+int openat(int folder, const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = creates_file(flags) ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    return (int)mishaps_check_space(syscall(SYS_openat, folder, path, flags, mode));
+}
+
+int open(const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = creates_file(flags) ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    return openat(AT_FDCWD, path, flags, mode);
+}
+
+int mkdir(const char *path, mode_t mode)
+{
+    return (int)mishaps_check_space(syscall(SYS_mkdirat, AT_FDCWD, path, mode));
+}
+
+ssize_t pwrite(int fd, const void *data, size_t size, off_t offset)
+{
+    return mishaps_check_space(syscall(SYS_pwrite64, fd, data, size, offset));
+}
 
 int kill(pid_t pid, int signal_number)
 {

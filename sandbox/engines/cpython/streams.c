@@ -248,11 +248,8 @@ static void before_displacing(int fd)
 ssize_t write(int fd, const void *data, size_t size)
 {
     Stream stream = active ? stream_behind(fd) : STREAM_COUNT;
-    if (stream == STREAM_COUNT) {
-        ssize_t result = syscall(SYS_write, fd, data, size);
-        mishaps_note_write(result);
-        return result;
-    }
+    if (stream == STREAM_COUNT)
+        return mishaps_check_space(syscall(SYS_write, fd, data, size));
     emit(stream, LAYER_DESCRIPTOR, (Bytes){ data, size });
     return (ssize_t)size;
 }
