@@ -75,6 +75,15 @@ class DocsTest(ServiceTest):
         ]
         self.assertEqual(missing, [])
 
+    def test_each_threat_has_its_test(self):
+        table = (ROOT / "docs/security.md").read_text().split("| Threat |")[1].splitlines()[2:]
+        files = [*ROOT.glob("tests/http/*.py"), *ROOT.glob("tests/sandbox/**/*.c*")]
+        source = "".join(path.read_text() for path in files)
+        tests = re.findall(r"(?:def |START_TEST\(|=== )([\w-]+)", source)
+        for row in table:
+            named = re.findall(r"`([\w-]+)`", row.split("|")[3])
+            self.assertTrue(named and set(named) <= set(tests), row)
+
     def test_settings_that_it_names_exist(self):
         flags = cloche("complete", "--", "serve", "-").stdout.decode()
         known = re.findall(r"^--(\S+)", flags, re.MULTILINE)
