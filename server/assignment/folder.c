@@ -51,7 +51,7 @@ static bool load_pair(Loader *loader, const Entry *entry, Bytes stem)
         return true;
     Folder expected = folder_beside(root, stem, ".expected");
     if (!answer && !expected.count && !json_object_get(loader->assignment->body, "checker"))
-        return refuse(loader->problem, 400, "%s has no %.*s.ans or .out beside it", input->path,
+        return refuse(loader->problem, 400, "%s has no %.*s.ans or .out beside it", entry->path,
                       (int)stem.size, stem.data);
     json_t *test = add_test_at(loader, stem);
     return test && (!input || load_field(loader, test, "stdin", load_test_data(loader, input))) &&

@@ -9,6 +9,8 @@
 
 typedef enum {
     TEXT,   /* as it stands */
+    TITLE,  /* the same, but for quotes around it */
+    CALL,   /* the same, and quotes around it are a slip */
     LINES,  /* text whose last line ends too */
     WORD,   /* this and all below may have a comment after them */
     WORDS,  /* parted by spaces */
@@ -34,7 +36,7 @@ typedef struct {
 } Key;
 
 static const Key keys[] = {
-    { "name", TEXT, FOR_ALL | OURS },
+    { "name", TITLE, FOR_ALL | OURS },
     { "verbatim", SWITCH, FOR_ALL | OURS },
     { "step_factor", NUMBER, FOR_ALL | OURS },
     { "min_steps", NUMBER, FOR_ALL | OURS },
@@ -62,7 +64,7 @@ static const Key keys[] = {
     { "requires", GROUPS, FOR_TEST },
     { "stdin", LINES, FOR_TEST },
     { "expected", LINES, FOR_TEST },
-    { "call", TEXT, FOR_TEST },
+    { "call", CALL, FOR_TEST },
     { "setup", TEXT, FOR_TEST },
     { "returns", TEXT, FOR_TEST },
     { "raises", TEXT, FOR_TEST },
@@ -77,16 +79,20 @@ static const Key *find_key(const char *name)
     return NULL;
 }
 
+static Bytes unquoted(Bytes text)
+{
+    bool is_quoted = text.size > 1 && strchr("\"'", *text.data) &&
+                     memchr(text.data + 1, *text.data, text.size - 1) == text.data + text.size - 1;
+    return is_quoted ? (Bytes){ text.data + 1, text.size - 2 } : text;
+}
+
 /* Without a comment after it, or quotes around it. */
 static Bytes bare(Bytes text)
 {
     for (size_t i = 0; i < text.size; i++)
         if (strchr("#;", text.data[i]) && (i == 0 || strchr(" \t", text.data[i - 1])))
             text.size = i;
-    text = trim(text);
-    bool is_quoted = text.size > 1 && strchr("\"'", *text.data) &&
-                     memchr(text.data + 1, *text.data, text.size - 1) == text.data + text.size - 1;
-    return is_quoted ? (Bytes){ text.data + 1, text.size - 2 } : text;
+    return unquoted(trim(text));
 }
 
 static json_t *read_list(Bytes text, Form form)
@@ -135,6 +141,13 @@ static json_t *read_value(const Key *key, Bytes text, Problem *problem)
             refuse(problem, 400, "%s is \"%s\"; it must be a number such as 2, 0.5 or 1e-6",
                    key->name, word);
         return value;
+    case CALL:
+        if (unquoted(text).size < text.size)
+            return refuse(problem, 400, "write the call without quotes around it"), NULL;
+        /* fall through */
+    case TITLE:
+        text = unquoted(text);
+        /* fall through */
     case TEXT:
         value = json_stringn(text.data, text.size);
         break;

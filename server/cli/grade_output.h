@@ -16,5 +16,5 @@ typedef struct {
     int64_t started_ms, drawn_ms;
 } ProgressBar;
 
-/* Draws on stderr if that is a terminal, and erases itself at the end. */
-void progress_bar_update(void *bar, size_t done, size_t count);
+/* Draws on stderr if that is a terminal, and erases itself at the end. `context` is the bar. */
+void progress_bar_update(void *context, size_t done, size_t count);

@@ -98,7 +98,7 @@ static bool spool_content(Reader *reader, Entry *entry, uint64_t declared)
 static bool read_entry(Reader *reader, Tree *tree, struct archive_entry *header)
 {
     const char *name = archive_entry_pathname(header);
-    char path[TREE_PATH_SIZE];
+    char path[TREE_PATH_SIZE] = "";
     if (!name)
         return refuse(reader->problem, 400, "it holds a name that cannot be read");
     la_int64_t size = archive_entry_size(header);

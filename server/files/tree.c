@@ -145,7 +145,7 @@ static size_t count_before(Folder folder, Bytes prefix, bool inclusive)
 Folder folder_under(Folder folder, Bytes prefix)
 {
     size_t first = count_before(folder, prefix, false), end = count_before(folder, prefix, true);
-    return (Folder){ first < end ? folder.entries + first : NULL, end - first,
+    return (Folder){ first ? folder.entries + first : folder.entries, end - first,
                      folder.skip + prefix.size };
 }
 

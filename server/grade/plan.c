@@ -1,5 +1,6 @@
 #include "server/grade/plan.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 #include "server/base/json.h"
@@ -165,6 +166,17 @@ static bool read_kind(Plan *plan, const json_t *object, Test *test, Problem *pro
     return true;
 }
 
+static bool names_a_class(Bytes raises)
+{
+    Bytes name = trim(take_until(&raises, ":"));
+    for (size_t i = 0; i < name.size; i++) {
+        unsigned char c = (unsigned char)name.data[i];
+        if (c < 0x80 && !isalnum(c) && c != '_' && c != '.')
+            return false;
+    }
+    return name.size;
+}
+
 static bool check_expectations(const Test *test, Problem *problem)
 {
     if (test->kind == TEST_UNITTEST || test->kind == TEST_DOCTEST)
@@ -173,8 +185,9 @@ static bool check_expectations(const Test *test, Problem *problem)
                       test->checker.data ? "checker" : "expected");
     if (test->raises && (test->returns.data || test->checker.data))
         return refuse(problem, 400, "raises cannot go with returns or checker; keep one");
-    if (test->raises && !trim(bytes_of(test->raises)).size)
-        return refuse(problem, 400, "raises is empty; name an exception, such as ValueError");
+    if (test->raises && !names_a_class(bytes_of(test->raises)))
+        return refuse(problem, 400,
+                      "raises must name an exception, as ValueError or ValueError: message does");
     if (test->expected.data || test->checker.data || test->expected_file_count ||
         test->returns.data || test->raises)
         return true;

@@ -54,7 +54,7 @@ class LayoutTest(ClassTest):
 
     def test_a_module_is_split_into_its_cases_when_all_can_be_seen(self):
         inheriting = SUITE + "class B(A): pass\n"
-        assignment = {"test_a.py": SUITE, "b_test.py": inheriting, "c.doctest": ">>> f(1)\n1\n"}
+        assignment = {"test_a.py": SUITE, "b_test.py": inheriting, "c.doctest": ">>> f(1)\n1 \n"}
         tests = self.one(assignment, "def f(n): return n")["tests"]
         self.assertEqual(
             [(test["name"], test["verdict"]) for test in tests],
@@ -172,6 +172,8 @@ class SettingsTest(ClassTest):
             ("[test 1", "must end in ]"),
             ("seed = 1\nseed = 2", ":2: seed is set twice"),
             ("[test a]\nstdin = 1\n2", ":3: expected name = value"),
+            ('[test a]\ncall = "f()"', ":2: write the call without quotes"),
+            ("[test a]\ncall = f()\nraises = OSError  # why", "raises must name an exception"),
             ("step_factor = 0", "at least 1"),
             ("compare = fuzzy", "exact, lines, tokens or unordered"),
             (
@@ -214,6 +216,10 @@ class CalibrationTest(ClassTest):
         self.command(folder, "--calibrate")
         (folder / "small.in").write_text("03")
         self.assert_refused('"small" is new or has changed', folder)
+        self.command(folder, "--calibrate")
+        (folder / "files").mkdir()
+        (folder / "files/words.txt").write_text("more")
+        self.assert_refused("has changed", folder)
         (folder / "steps.json").write_text("{")
         self.assert_refused("steps.json is damaged", folder)
         self.assertEqual(self.one(folder, self.quadratic, "--calibrate")["verdict"], "step_limit")

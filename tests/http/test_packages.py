@@ -141,6 +141,16 @@ class PackageTest(ClassTest):
         flat = package(SCORING, "sample/1", "secret/1", "secret/2", "secret/3")
         self.assertEqual(self.scores(flat, ("sample/1",), ("secret/1",)), [100, 66.666667])
 
+    def test_scoring_as_the_drafts_had_it(self):
+        a, b, c = "secret/a/1", "secret/b/1", "secret/c/1"
+        files = package(SCORING.replace("2025-09", "2023-07-draft"), "sample/1", a, b, c)
+        files["data/secret/a/testdata.yaml"] = "scoring: {score: 20, require_pass: sample}"
+        files["data/secret/c/testdata.yaml"] = "scoring: {require_pass: secret/b}"
+        failures = (), (a,), (b,), ("sample/1",)
+        self.assertEqual(self.scores(files, *failures), [100, 80, 20, 80])
+        files["data/secret/testdata.yaml"] = "scoring: {aggregation: min}"
+        self.assertEqual(self.scores(files, *failures), [20, 0, 0, 0])
+
     def test_legacy_scoring(self):
         a1, a2, b1, b2 = (f"secret/{name}" for name in ("a/1", "a/2", "b/1", "b/2"))
         files = package("type: scoring", "sample/1", a1, a2, b1, b2)

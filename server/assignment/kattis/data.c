@@ -140,15 +140,34 @@ static bool load_items(Package *package, Folder data, Folder folder, json_t *gro
     return ok;
 }
 
+/* The drafts of the current format kept these in a map, under other names. */
+static bool lift_scoring(Package *package, json_t *settings, const Entry *entry)
+{
+    static const char *const names[][2] = { { "score", "max_score" },
+                                            { "aggregation", "score_aggregation" },
+                                            { "require_pass", "require_pass" } };
+    json_auto_t *scoring = json_incref(json_object_get(settings, "scoring"));
+    json_object_del(settings, "scoring");
+    bool ok = !entry ||
+              package_keys_known(package, scoring, entry->path, "score aggregation require_pass");
+    for (size_t i = 0; ok && i < sizeof names / sizeof *names; i++) {
+        json_t *value = json_object_get(scoring, names[i][0]);
+        ok = !value || json_put(settings, names[i][1], json_incref(value), package->problem);
+    }
+    return ok;
+}
+
 static json_t *load_group(Package *package, Folder data, Folder folder, Bytes name, json_t *above,
                           int depth)
 {
     if (depth == DEPTH_MAX)
         return refuse(package->problem, 400, "data/ is nested over %d deep", DEPTH_MAX), NULL;
     const Entry *entry = folder_file(folder, "test_group.yaml");
-    json_t *settings =
-        read_settings(package, entry ? entry : folder_file(folder, "testdata.yaml"),
-                      package->is_legacy ? CASE_KEYS LEGACY_KEYS : CASE_KEYS SCORE_KEYS, above);
+    entry = entry ? entry : folder_file(folder, "testdata.yaml");
+    const char *known = package->is_legacy         ? CASE_KEYS LEGACY_KEYS
+                        : depth == 1 || depth == 2 ? CASE_KEYS SCORE_KEYS " scoring"
+                                                   : CASE_KEYS;
+    json_t *settings = read_settings(package, entry, known, above);
     if (!settings)
         return NULL;
     json_auto_t *group =
@@ -158,7 +177,9 @@ static json_t *load_group(Package *package, Folder data, Folder folder, Bytes na
     if (strcmp(package_word(settings, "grading", "default"), "default") != 0)
         return cannot_honour(package, "the custom grader of data/%.*s", (int)name.size, name.data),
                NULL;
-    return load_items(package, data, folder, group, depth) ? json_incref(group) : NULL;
+    return lift_scoring(package, settings, entry) && load_items(package, data, folder, group, depth)
+               ? json_incref(group)
+               : NULL;
 }
 
 bool package_load_data(Package *package)

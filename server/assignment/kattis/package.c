@@ -26,6 +26,7 @@ static bool read_version(Package *package)
 {
     const char *version = package_word(package->metadata, "problem_format_version", "legacy");
     package->is_legacy = has_word(bytes_of("legacy legacy-icpc"), bytes_of(version));
+    package->is_draft = strstr(version, "draft") || strcmp(version, "2023-07") == 0;
     return package->is_legacy ||
            has_word(bytes_of("2023-07-draft 2023-07 2025-09-draft 2025-09 draft"),
                     bytes_of(version)) ||

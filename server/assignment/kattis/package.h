@@ -7,7 +7,7 @@ typedef struct {
     Loader *loader;
     Problem *problem;
     json_t *metadata; /* problem.yaml */
-    bool is_legacy, is_scoring;
+    bool is_legacy, is_draft, is_scoring;
     json_t *flags;     /* for the output validator on every test: an array */
     json_t *validator; /* the path of a custom one among the checker's files, or NULL */
 } Package;

@@ -126,7 +126,7 @@ static bool score_items(Package *package, const json_t *group, const Grader *gra
     bool is_least = strcmp(grader->mode, "min") == 0, is_first = true;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
-        Worth worth;
+        Worth worth = { 0 };
         if (grader->ignores_sample && strcmp(name_of(item), "sample") == 0) {
             if (!share_out(package, item, 0))
                 return false;
@@ -213,41 +213,95 @@ static bool read_required(Package *package, const json_t *top, const json_t *gro
     return names;
 }
 
-static bool score_current(Package *package, const json_t *top, const json_t *group, json_t *above,
-                          Worth *worth)
+static const char *aggregation_of(const json_t *group, const char *otherwise)
 {
-    const json_t *settings = json_object_get(group, "settings"), *items = items_of(group);
-    const char *name = name_of(group);
-    bool is_secret = strcmp(name, "secret") == 0;
-    const char *mode = package_word(settings, "score_aggregation", is_secret ? "sum" : "pass-fail");
-    json_auto_t *required = json_clone(above);
-    *worth = (Worth){ DEFAULT_MAX_SCORE, strcmp(mode, "sum") != 0 };
-    if (!has_word(bytes_of("sum min pass-fail"), bytes_of(mode)))
-        return cannot_honour(package, "the score_aggregation \"%.40s\" of data/%s", mode, name);
-    if (strcmp(package_word(settings, "max_score", is_secret ? "" : "unbounded"), "unbounded") == 0)
-        return cannot_honour(package, "the unbounded score of data/%s; give it a max_score", name);
-    if (!package_amount(package, settings, "max_score", &worth->score))
-        return problem_prefix(package->problem, "data/%s: ", name);
-    if (!read_required(package, top, group, required) || !require(package, group, required))
-        return false;
+    return package_word(json_object_get(group, "settings"), "score_aggregation", otherwise);
+}
 
+/* Leaves `*score` as it was if the group states none. */
+static bool read_max_score(Package *package, const json_t *group, double *score)
+{
+    const json_t *settings = json_object_get(group, "settings");
+    const char *mode = aggregation_of(group, "sum");
+    if (!has_word(bytes_of("sum min pass-fail"), bytes_of(mode)))
+        return cannot_honour(package, "the score_aggregation \"%.40s\" of data/%s", mode,
+                             name_of(group));
+    if (strcmp(package_word(settings, "max_score", ""), "unbounded") == 0)
+        return cannot_honour(package, "the unbounded score of data/%s", name_of(group));
+    return package_amount(package, settings, "max_score", score) ||
+           problem_prefix(package->problem, "data/%s: ", name_of(group));
+}
+
+/* What a group that states no score is worth, in a sum: an even share of what the others leave. */
+static bool find_leftover(Package *package, const json_t *groups, double whole, double *each)
+{
+    size_t silent = 0;
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(groups, i);
+        double score = -1;
+        if (!read_max_score(package, group, &score))
+            return false;
+        if (score < 0 && !package->is_draft)
+            return cannot_honour(package, "the unbounded score of data/%s; give it a max_score",
+                                 name_of(group));
+        silent += score < 0;
+        whole -= score < 0 ? 0 : score;
+    }
+    *each = silent ? whole / (double)silent : 0;
+    return *each >= 0 ||
+           refuse(package->problem, 400, "its groups score more than data/secret may");
+}
+
+/* `score` comes as the default, and leaves as what the group is worth. */
+static bool score_group(Package *package, const json_t *top, const json_t *group, json_t *above,
+                        double *score)
+{
+    json_auto_t *required = json_clone(above);
+    return (required || refuse_out_of_memory(package->problem)) &&
+           read_max_score(package, group, score) && read_required(package, top, group, required) &&
+           require(package, group, required) && share_out(package, group, *score) &&
+           (strcmp(aggregation_of(group, "pass-fail"), "sum") == 0 || make_whole(package, group));
+}
+
+/* Once data/secret is one group, only the samples are left for it to require. */
+static bool make_secret_whole(Package *package, const json_t *secret, double score)
+{
+    json_auto_t *named = json_array();
+    return collect_groups(package, secret, named) &&
+           set_all(package, secret, "requires",
+                   words_include(named, "sample") ? json_pack("[s]", "sample") : json_array()) &&
+           share_out(package, secret, score) && make_whole(package, secret);
+}
+
+static bool score_secret(Package *package, const json_t *top, const json_t *secret,
+                         json_t *required)
+{
+    const json_t *items = items_of(secret);
+    const char *mode = aggregation_of(secret, "sum");
+    bool sums = strcmp(mode, "sum") == 0, takes_least = strcmp(mode, "min") == 0;
+    double whole = DEFAULT_MAX_SCORE;
     size_t groups = 0;
-    for (size_t i = 0; is_secret && i < json_array_size(items); i++)
+    for (size_t i = 0; i < json_array_size(items); i++)
         groups += items_of(json_array_get(items, i)) != NULL;
     if (groups && groups < json_array_size(items))
         return refuse(package->problem, 400, "data/secret must hold tests or groups, not both");
-    for (size_t i = 0; strcmp(mode, "pass-fail") != 0 && i < groups; i++) {
-        Worth part;
-        if (!score_current(package, top, json_array_get(items, i), required, &part))
+    if (!read_max_score(package, secret, &whole) ||
+        !read_required(package, top, secret, required) || !require(package, secret, required) ||
+        !share_out(package, secret, whole))
+        return false;
+    double each = whole;
+    if (groups && sums && !find_leftover(package, items, whole, &each))
+        return false;
+    for (size_t i = 0; i < groups; i++) {
+        const json_t *group = json_array_get(items, i);
+        double score = each;
+        if (!score_group(package, top, group, required, &score))
             return false;
-        if (worth->is_whole && !part.is_whole)
-            return cannot_honour(package, "min over the partial scores in data/secret");
-        worth->score = i == 0 || part.score < worth->score ? part.score : worth->score;
+        if (takes_least && strcmp(aggregation_of(group, ""), "sum") == 0)
+            return cannot_honour(package, "min over the partial scores of data/%s", name_of(group));
+        whole = takes_least && score < whole ? score : whole;
     }
-    if (groups && !worth->is_whole)
-        return true;
-    return share_out(package, group, worth->score) &&
-           (!worth->is_whole || make_whole(package, group));
+    return sums || make_secret_whole(package, secret, whole);
 }
 
 bool package_score(Package *package, const json_t *top)
@@ -255,7 +309,7 @@ bool package_score(Package *package, const json_t *top)
     if (!package->is_scoring)
         return make_whole(package, top);
     json_auto_t *none = json_array();
-    Worth worth;
+    Worth worth = { 0 };
     if (!none)
         return refuse_out_of_memory(package->problem);
     if (package->is_legacy)
@@ -264,5 +318,5 @@ bool package_score(Package *package, const json_t *top)
     if (!secret)
         return refuse(package->problem, 400, "it has no tests in data/secret");
     return (!sample || (share_out(package, sample, 0) && make_whole(package, sample))) &&
-           score_current(package, top, secret, none, &worth);
+           score_secret(package, top, secret, none);
 }

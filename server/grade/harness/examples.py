@@ -9,7 +9,13 @@ import traceback  # noqa: E402
 
 sys.path.insert(0, folder)
 checker = doctest.OutputChecker()
-matches, difference = checker.check_output, checker.output_difference
+check, difference = checker.check_output, checker.output_difference
+
+
+def matches(want: str, got: str, flags: int) -> bool:
+    """As doctest does, but spaces at the ends of lines, which nobody can see, do not count."""
+    trimmed = ["\n".join([line.rstrip() for line in text.split("\n")]) for text in (want, got)]
+    return check(want, got, flags) or check(trimmed[0], trimmed[1], flags)
 
 
 def bare_type(message: str) -> str:
