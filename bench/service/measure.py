@@ -144,15 +144,17 @@ def spare_memory(daemon: Daemon) -> str:
 
 def print_table(baselines: dict[str, list[float]], contenders: list[Contender]) -> None:
     print("| | Program | Runs a second | Times the baseline | Goal | Median latency, ms "
-          "| CPU, ms | Page faults | System calls |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+          "| Times the floor's | CPU, ms | Page faults | System calls |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     for program, rates in baselines.items():
-        print(f"| baseline | {program} | {median(rates):.0f} | 1 | | | | | |")
+        print(f"| baseline | {program} | {median(rates):.0f} | 1 | | | | | | |")
     for each in contenders:
         ratio = median(a / b for a, b in zip(each.rates, baselines[each.program], strict=True))
+        pairs = zip(each.latencies, contenders[0].latencies, strict=True)
         print(
             f"| {each.name} | {each.program} | {median(each.rates):.0f} | {ratio:.1f} "
             f"| {GOALS.get((each.name, each.program), '')} | {median(each.latencies):.2f} "
+            f"| {median(a / b for a, b in pairs):.2f} "
             f"| {median(each.cpu_ms):.2f} | {median(each.faults):.0f} | {system_calls(each)} |"
         )
 

@@ -30,6 +30,9 @@ typedef struct {
      * descriptors 0, 1 and 2. */
     bool uses_files;
     size_t stack_bytes; /* for the first thread; 0 to keep what it has */
+    /* The least of programs, to show which pages every run writes to; or NULL. It is run once,
+     * with no lock-down. */
+    const char *rehearsal;
 
     /* In the zygote, once, with no privileges. May grant paths. `settings` lasts for ever. */
     EngineFacts (*warm_up)(const ZygoteSettings *settings, FileRules *rules);

@@ -83,6 +83,7 @@ static ExchangeHeader *lock_down(Blueprint *blueprint, bool tell_daemon)
     }
     if (engine->after_fork)
         engine->after_fork();
+    prefault_apply(&blueprint->hot_pages);
     if (tell_daemon) {
         ControlMessage ready = { .kind = CONTROL_READY, .pid = getpid() };
         require(control_send(CONTROL_FD, &ready, bytes_of(folder), &fds), "reach the daemon");
@@ -93,6 +94,33 @@ static ExchangeHeader *lock_down(Blueprint *blueprint, bool tell_daemon)
     if (!filter_load(&blueprint->filters.worker))
         _exit(errno);
     return exchange;
+}
+
+static void run_rehearsal(const void *context)
+{
+    const EngineOps *engine = context;
+    Job job = {
+        .code = bytes_of(engine->rehearsal),
+        .filename = JOB_DEFAULT_FILENAME,
+        .limits = { .memory_mb = 64, .recursion = 1000 },
+    };
+    Descriptors fds = { 0 };
+    ExchangeHeader *exchange = open_exchange(&fds);
+    ExchangeLayout layout;
+    if (!exchange_plan(&layout, 0, 1024, REPORT_BASE_CAPACITY) ||
+        ftruncate(fds.items[WORKER_FD_EXCHANGE], layout.size) != 0)
+        _exit(EXIT_FAILURE);
+    exchange->layout = layout;
+    output_attach(exchange);
+    report_attach(exchange, &job);
+    if (engine->run(&job) != 0)
+        _exit(EXIT_FAILURE);
+}
+
+void spare_learn_hot_pages(Blueprint *blueprint)
+{
+    if (blueprint->engine->rehearsal)
+        prefault_learn(&blueprint->hot_pages, run_rehearsal, blueprint->engine);
 }
 
 noreturn void spare_rehearse(Blueprint *blueprint)

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include "sandbox/worker/engine.h"
+#include "sandbox/worker/prefault.h"
 
 /* All that the zygote prepares for its workers. */
 typedef struct {
@@ -10,7 +11,11 @@ typedef struct {
     pid_t zygote;
     FileRules rules;
     Filters filters;
+    PageList hot_pages;
 } Blueprint;
+
+/* Fills `hot_pages`, if the engine has a rehearsal. */
+void spare_learn_hot_pages(Blueprint *blueprint);
 
 /* Locks down, waits for one job and runs it. */
 noreturn void spare_serve(Blueprint *blueprint);

@@ -273,6 +273,7 @@ int zygote_main(int argc, char **argv, const EngineOps *engine)
         enter_scratch_root(settings.scratch_root, &blueprint.rules);
     }
     size_t code_bytes = huge_pages_take_code();
+    spare_learn_hot_pages(&blueprint);
     if (!filter_load(&blueprint.filters.zygote))
         zygote_fail("cannot load the seccomp filter: %s", strerror(errno));
     rehearse(&blueprint);

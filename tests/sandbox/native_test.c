@@ -105,6 +105,23 @@ START_TEST(a_spare_is_locked_down_before_it_has_a_job)
 }
 END_TEST
 
+#ifndef __SANITIZE_ADDRESS__
+START_TEST(a_spare_has_its_own_copy_of_the_hot_pages_and_no_more)
+{
+    static const char field[] = "Private_Dirty:";
+    pool = start_pool((PoolOptions){ .disable_cpython = true, .spares = 1 });
+    eventually(pool_stats(pool).spares == 1);
+    char path[64], text[4096];
+    (void)snprintf(path, sizeof path, "/proc/%d/smaps_rollup",
+                   (int)children_of(children_of(getpid()).pids[0]).pids[0]);
+    ck_assert(read_text(path, text, sizeof text) && strstr(text, field));
+    long private_kb = strtol(strstr(text, field) + strlen(field), NULL, 10);
+    ck_assert_int_gt(private_kb, 80);
+    ck_assert_int_lt(private_kb / (getpagesize() / 4096), 1024);
+}
+END_TEST
+#endif
+
 START_TEST(a_limit_of_steps_is_exact)
 {
     Job job = job_of(ENGINE_NATIVE, "import json, random\nprint(json.dumps(sorted(range(50))))");
@@ -213,6 +230,9 @@ int main(void)
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_loop_test(tests, the_filter_kills_at_any_other_call, 0, COUNT(calls));
     tcase_add_test(tests, a_spare_is_locked_down_before_it_has_a_job);
+#ifndef __SANITIZE_ADDRESS__
+    tcase_add_test(tests, a_spare_has_its_own_copy_of_the_hot_pages_and_no_more);
+#endif
     tcase_add_test(tests, a_limit_of_steps_is_exact);
     tcase_add_test(tests, files_seed_and_harness);
     tcase_add_loop_test(tests, files_are_bounded, 0, 2);

@@ -249,14 +249,15 @@ static void report_ending(const ClocheResult *result)
 
 static int run(const Job *job)
 {
-    const char **args = job->arg_count ? copy_arguments(job) : NULL;
+    static const char **args; /* kept until the process ends */
+    args = job->arg_count ? copy_arguments(job) : NULL;
     if (job->arg_count && !args) {
         report_outcome(OUTCOME_UNSUPPORTED, (Bytes){ 0 }, bytes_of("an argument with a NUL"));
         return EXIT_FAILURE;
     }
     if (!load_job(job)) {
         report_outcome(OUTCOME_OUT_OF_MEMORY, (Bytes){ 0 }, (Bytes){ 0 });
-        return EXIT_FAILURE; /* NOLINT(clang-analyzer-unix.Malloc) */
+        return EXIT_FAILURE;
     }
     ClocheProgram program = {
         .filename = job->filename,
@@ -285,6 +286,13 @@ static int run(const Job *job)
 
 int main(int argc, char **argv)
 {
-    static const EngineOps engine = { .stack_bytes = STACK_BYTES, .warm_up = warm_up, .run = run };
+    static const EngineOps engine = {
+        .stack_bytes = STACK_BYTES,
+#ifndef CLOCHE_SANITIZED /* whose terabytes of shadow memory cannot be surveyed */
+        .rehearsal = "print('')",
+#endif
+        .warm_up = warm_up,
+        .run = run,
+    };
     return zygote_main(argc, argv, &engine);
 }

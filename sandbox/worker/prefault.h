@@ -1,0 +1,20 @@
+/* sandbox/worker/prefault.h - lets a spare take its page faults before it has a job.
+ * Every run writes to the same few dozen pages, and must first get its own copy of each. */
+#pragma once
+#include <stddef.h>
+
+enum {
+    PREFAULT_MAX_PAGES = 128
+};
+
+typedef struct {
+    size_t count;
+    char *pages[PREFAULT_MAX_PAGES];
+} PageList;
+
+/* Lists the pages that `rehearse` writes to, by calling it in a fork. Lists none if that fails.
+ * They must stay mapped, so this also stops malloc from shrinking its heap. */
+void prefault_learn(PageList *list, void (*rehearse)(const void *context), const void *context);
+
+/* Takes a copy of each page, and changes none. */
+void prefault_apply(const PageList *list);
