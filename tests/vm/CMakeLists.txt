@@ -20,6 +20,9 @@ endif()
 
 add_subdirectory(bytecode)
 
+add_test(NAME vm.steps COMMAND "${CLOCHE_PYTHON}" -B check_steps.py $<TARGET_FILE:cloche-python>
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
 add_test(NAME vm.names
     COMMAND ${runner} "${CMAKE_CURRENT_SOURCE_DIR}/check_names.py" $<TARGET_FILE:cloche-python>)
 
