@@ -131,6 +131,13 @@ class RunTest(ServiceTest):
             result = self.run_code("print(input())", stdin={"base64": text})
             self.assertEqual(result["stdout"], "hello\n")
 
+    def test_input_read_line_by_line_takes_none_of_the_programs_memory(self):
+        code = "import sys\nprint(sum(1 for line in sys.stdin))"
+        for engine in "native", "cpython":
+            stdin, limits = ("x" * 199 + "\n") * 100_000, {"memory_mb": 16}
+            result = self.run_code(code, stdin=stdin, limits=limits, engine=engine)
+            self.assert_fields(result, status="ok", stdout="100000\n")
+
     def test_large_input_and_output(self):
         text = "0123456789é\n" * 400_000
         result = self.run_code(

@@ -38,6 +38,9 @@ typedef struct ClocheHost {
     /* Whether CPython, too, has no such module outside its standard library. Importing one that
      * the VM cannot find is then ModuleNotFoundError; otherwise it is unsupported. */
     bool (*lacks_module)(void *context, const char *name);
+    /* In place of `read`, gives all of standard input. It is neither copied nor counted as the
+     * program's memory, and must stay as it is until the VM is freed. */
+    const void *(*lend_input)(void *context, size_t *size);
 } ClocheHost;
 
 /* Zero means the default. */

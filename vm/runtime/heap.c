@@ -543,7 +543,7 @@ void heap_sweep(Vm *vm)
     collector->live_untraced = 0;
     collector->live = sweep_pages(collector) + sweep_spans(collector);
     /* A collection's work is in proportion to this, so its cost for each allocation is constant. */
-    size_t work = collector->live - collector->live_untraced / 2 +
+    size_t work = collector->live - collector->live_untraced / 3 * 2 +
                   (size_t)(vm->stack_top - vm->stack_base) * sizeof(Value) +
                   (size_t)(vm->c_stack_base - (const char *)__builtin_frame_address(0));
     collector->allowance = work / 4 * 3 > ALLOWANCE_MIN ? work / 4 * 3 : ALLOWANCE_MIN;

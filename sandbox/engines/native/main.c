@@ -38,7 +38,7 @@ static const char *const common_modules[] = {
 static ClocheVm *vm;
 static const ZygoteSettings *settings;
 static size_t stack_bytes;
-static Bytes unread_input;
+static Bytes input;
 static bool may_fall_back;
 static volatile sig_atomic_t stop_requested;
 
@@ -51,15 +51,11 @@ static bool host_write(void *context, ClocheStream stream, const void *data, siz
                         (Bytes){ data, size });
 }
 
-static size_t host_read(void *context, void *data, size_t size)
+static const void *host_lend_input(void *context, size_t *size)
 {
     (void)context;
-    size = size < unread_input.size ? size : unread_input.size;
-    if (size) {
-        memcpy(data, unread_input.data, size);
-        unread_input = (Bytes){ unread_input.data + size, unread_input.size - size };
-    }
-    return size;
+    *size = input.size;
+    return input.size ? input.data : "";
 }
 
 static int64_t host_clock(void *context, ClocheClock clock)
@@ -135,8 +131,8 @@ static EngineFacts warm_up(const ZygoteSettings *zygote_settings, FileRules *rul
     stack_bytes = (stack.rlim_cur < STACK_BYTES ? stack.rlim_cur : STACK_BYTES) / 8 * 7;
     (void)mallopt(M_MMAP_MAX, 0); /* the policy has brk and no mmap */
 
-    cloche_vm_set_host(vm, &(ClocheHost){ NULL, host_write, host_read, host_clock, host_sleep,
-                                          host_entropy, host_lacks_module });
+    cloche_vm_set_host(vm, &(ClocheHost){ NULL, host_write, NULL, host_clock, host_sleep,
+                                          host_entropy, host_lacks_module, host_lend_input });
     installed_modules_scan();
     for (size_t i = 0; i < sizeof common_modules / sizeof *common_modules; i++)
         (void)cloche_vm_preload(vm, common_modules[i]);
@@ -163,7 +159,7 @@ static bool load_job(const Job *job)
     limits.file_bytes = given.bytes + settings->scratch_mb * MEGABYTE;
     limits.file_count = (uint32_t)given.entries + settings->scratch_files;
     cloche_vm_set_limits(vm, &limits);
-    unread_input = job->input;
+    input = job->input;
     may_fall_back = job->engine != ENGINE_NATIVE && job->limits.steps == 0;
     for (const NamedFile *file = job->files; file < job->files + job->file_count; file++)
         if (!cloche_vm_add_file(vm, file->name, file->content.data, file->content.size))

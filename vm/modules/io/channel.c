@@ -116,6 +116,13 @@ void channel_close(Vm *vm, Channel *channel)
 bool channel_fill(Vm *vm, Channel *channel, int64_t count)
 {
     File *file = channel->file;
+    if (channel->awaits_input && vm->host.lend_input) {
+        /* No channel on this file is writable. */
+        size_t size = 0;
+        file->data = (uint8_t *)vm->host.lend_input(vm->host.context, &size);
+        file->size = (int64_t)size;
+        channel->awaits_input = false;
+    }
     while (channel->awaits_input && channel_left(channel) < count) {
         uint8_t chunk[INPUT_CHUNK];
         size_t size = vm->host.read ? vm->host.read(vm->host.context, chunk, sizeof chunk) : 0;
