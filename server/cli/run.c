@@ -9,6 +9,7 @@
 #include "server/cli/inspect.h"
 #include "server/core/run_reply.h"
 #include "server/core/run_work.h"
+#include "server/files/tree.h"
 
 enum {
     EXIT_LIMIT = 124, /* as timeout(1) has it */
@@ -36,12 +37,6 @@ static json_t *read_content(const char *path, const Settings *settings)
     return content;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool set_field(json_t *object, const char *name, json_t *value)
 {
     return json_object_set_new(object, name, value) == 0 ||
@@ -66,7 +61,7 @@ static bool apply_option(json_t *request, const GivenOption *given, const Settin
                command_fail(false, "out of memory");
     if (strcmp(name, "file") == 0)
         return set_content(json_object_get(request, "files"),
-                           job_file_name_problem(value) ? base_name(value) : value, value,
+                           job_file_name_problem(value) ? path_base(value) : value, value,
                            settings);
     if (strcmp(name, "collect") == 0)
         return json_array_append_new(json_object_get(request, name), json_string(value)) == 0 ||
@@ -91,7 +86,7 @@ static bool fill_request(json_t *request, const CommandLine *line, const Setting
     const char *path = line->operands[0];
     bool code_on_stdin = strcmp(path, "-") == 0;
     if (!set_content(request, "code", path, settings) ||
-        (!code_on_stdin && !set_field(request, "filename", json_string(base_name(path)))))
+        (!code_on_stdin && !set_field(request, "filename", json_string(path_base(path)))))
         return false;
     for (size_t i = 0; i < line->option_count; i++)
         if (!apply_option(request, &line->options[i], settings))
@@ -259,7 +254,7 @@ static int disassemble(const CommandLine *line, const Settings *settings)
                                 "inspect", "bytecode");
     int status = request && set_content(request, "code", path, settings) &&
                          (strcmp(path, "-") == 0 ||
-                          set_field(request, "filename", json_string(base_name(path))))
+                          set_field(request, "filename", json_string(path_base(path))))
                      ? run_request(request, line, settings, show_listing)
                      : EXIT_USAGE;
     json_decref(request);

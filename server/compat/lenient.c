@@ -18,7 +18,7 @@ bool lenient_number(const json_t *value, double *out)
 {
     double number = json_number_value(value);
     if (json_is_string(value)) {
-        Bytes text = bytes_of_string(value);
+        Bytes text = json_bytes(value);
         char *end;
         number = strtod(text.data, &end);
         if (end == text.data || end + strspn(end, SPACE) != text.data + text.size)

@@ -25,8 +25,3 @@ json_t *lenient_base64(Bytes text, bool url_safe_too);
 
 /* An object of the fields of application/x-www-form-urlencoded, as strings of any bytes. */
 json_t *lenient_form(Bytes body, Problem *problem);
-
-static inline Bytes bytes_of_string(const json_t *string)
-{
-    return (Bytes){ json_string_value(string), json_string_length(string) };
-}

@@ -40,7 +40,7 @@ static bool store_file(Exchange *exchange, Problem *problem)
     json_t *body = exchange_json(exchange, problem);
     if (!body)
         return false;
-    Bytes encoded = bytes_of_string(json_object_get(body, "file_contents"));
+    Bytes encoded = json_bytes(json_object_get(body, "file_contents"));
     if (!encoded.data)
         return refuse(problem, 400, "file_contents is required: the file, in base64");
     size_t size;
@@ -80,8 +80,8 @@ static bool check_file_list(const json_t *list, Problem *problem)
         return refuse(problem, 400, "file_list has over %d files", FILES_MAX);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *pair = json_array_get(list, i);
-        if (!consists_of(bytes_of_string(json_array_get(pair, 0)), FILE_ID_MIN, ALPHANUMERIC) ||
-            !consists_of(bytes_of_string(json_array_get(pair, 1)), 1, ALPHANUMERIC "-_."))
+        if (!consists_of(json_bytes(json_array_get(pair, 0)), FILE_ID_MIN, ALPHANUMERIC) ||
+            !consists_of(json_bytes(json_array_get(pair, 1)), 1, ALPHANUMERIC "-_."))
             return refuse(problem, 400,
                           "Invalid file specifier: file_list[%zu] must be an id of %d or more "
                           "letters and digits, and a name that may also have - _ and .",

@@ -54,7 +54,7 @@ static json_t *read_words(const json_t *parameters, const char *name, Problem *p
     bool joined = out || refuse_out_of_memory(problem);
     for (size_t i = 0; joined && i < json_array_size(items); i++) {
         json_t *item = lenient_string(json_array_get(items, i), name, problem);
-        Bytes text = bytes_of_string(item);
+        Bytes text = json_bytes(item);
         joined = item &&
                  ((fwrite(text.data, 1, text.size, out) == text.size && fputc(' ', out) != EOF) ||
                   refuse_out_of_memory(problem));

@@ -79,11 +79,11 @@ static json_t *read_text(const RequestField *field, json_t *given, bool base64, 
     }
     json_t *string = lenient_string(given, field->name, problem);
     if (string && (field->type == FIELD_ARCHIVE || (field->type == FIELD_TEXT && base64))) {
-        json_t *decoded = lenient_base64(bytes_of_string(string), false);
+        json_t *decoded = lenient_base64(json_bytes(string), false);
         json_decref(string);
         string = decoded;
     }
-    Bytes text = bytes_of_string(string);
+    Bytes text = json_bytes(string);
     json_t *value = NULL;
     if (string && field->type != FIELD_STRING)
         value = json_content(text);
@@ -124,7 +124,7 @@ static json_t *read_language(const json_t *given, Problem *problem)
 static bool check_field(const Caller *caller, const char *name, const json_t *value,
                         Problem *problem)
 {
-    Bytes text = bytes_of_string(value);
+    Bytes text = json_bytes(value);
     if (lenient_is_blank(value))
         return strcmp(name, "source_code") != 0 || refuse(problem, 422, "can't be blank");
     if (strcmp(name, "compiler_options") == 0)

@@ -141,7 +141,7 @@ typedef struct {
 
 static bool has_status(const json_t *result, RunStatus status)
 {
-    return bytes_equal(bytes_of_string(json_object_get(result, "status")),
+    return bytes_equal(json_bytes(json_object_get(result, "status")),
                        bytes_of(run_status_name(status)));
 }
 
@@ -203,7 +203,7 @@ static Ending ending_of(const JobRecord *record)
 /* Judge0's base64 comes in lines, each with its end. */
 static json_t *in_lines(const json_t *encoded)
 {
-    Bytes rest = bytes_of_string(encoded);
+    Bytes rest = json_bytes(encoded);
     char *text = encoded ? malloc(rest.size + rest.size / BASE64_LINE + 1) : NULL, *end = text;
     for (size_t size; text && rest.size; rest = (Bytes){ rest.data + size, rest.size - size }) {
         size = rest.size < BASE64_LINE ? rest.size : BASE64_LINE;

@@ -43,7 +43,7 @@ static json_t *read_limits(const json_t *submission, const Limits *most)
 /* Judge0 removes the operators, quoted or not, before its shell sees the line. */
 static json_t *read_arguments(const json_t *submission, Problem *problem)
 {
-    Bytes given = bytes_of_string(json_object_get(submission, "command_line_arguments"));
+    Bytes given = json_bytes(json_object_get(submission, "command_line_arguments"));
     char line[4 * ARGUMENTS_MAX];
     size_t size = 0;
     for (size_t i = 0; i < given.size && size < sizeof line; i++)

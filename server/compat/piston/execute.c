@@ -14,7 +14,7 @@ enum {
 
 static bool has_encoding(const json_t *file, const char *name)
 {
-    return bytes_equal(bytes_of_string(json_object_get(file, "encoding")), bytes_of(name));
+    return bytes_equal(json_bytes(json_object_get(file, "encoding")), bytes_of(name));
 }
 
 static json_t *decode_hex(Bytes text, size_t index, Problem *problem)
@@ -38,11 +38,11 @@ static json_t *decode_content(const json_t *file, size_t index, Problem *problem
         return NULL;
     }
     if (has_encoding(file, "hex"))
-        return decode_hex(bytes_of_string(content), index, problem);
+        return decode_hex(json_bytes(content), index, problem);
     if (!has_encoding(file, "base64"))
         return json_incref(content);
     refuse_out_of_memory(problem);
-    return lenient_base64(bytes_of_string(content), true);
+    return lenient_base64(json_bytes(content), true);
 }
 
 /* A later file replaces an earlier one of its name. The first that is text is the program. */
@@ -98,7 +98,7 @@ static bool add_args(json_t *run, const json_t *request, Problem *problem)
 static json_t *read_stdin(const json_t *request, Problem *problem)
 {
     json_t *given = lenient_string(field_get(request, "stdin"), "stdin", problem);
-    Bytes text = bytes_of_string(given);
+    Bytes text = json_bytes(given);
     if (!given || (text.size && text.data[text.size - 1] == '\n'))
         return given;
     json_t *ended = json_pack("s%+", text.data, text.size, "\n");

@@ -41,7 +41,7 @@ static const EngineInfo *find_stand_in(const Caller *caller, const Pythons *pyth
 
 static const char *required_string(const json_t *request, const char *name, Problem *problem)
 {
-    Bytes text = bytes_of_string(field_get(request, name));
+    Bytes text = json_bytes(field_get(request, name));
     if (text.size && strlen(text.data) == text.size)
         return text.data;
     refuse(problem, 400, "%s is required as a string", name);
