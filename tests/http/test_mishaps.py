@@ -148,7 +148,9 @@ class DescriptorTest(MishapTest):
             reply = self.client.post("/v1/run", {"code": code, "engine": "cpython"})
             if reply.status != 503:
                 self.assert_fields(self.expect(reply), status="ok", stdout="1\n")
-        self.expect_refusal(reply, 503, "cannot make workers")
+        self.expect_refusal(reply, 503)
+        # Which of the two depends on whether a spare was left.
+        self.assertRegex(reply.json()["detail"], "cannot make workers|could not watch the run")
         resource.prlimit(self.daemon.process.pid, resource.RLIMIT_NOFILE, limits)
         self.expect_both_engines_to_work()
 
