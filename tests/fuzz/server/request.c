@@ -26,9 +26,10 @@ static json_t *from_jobe(const Caller *caller, json_t *body, Problem *problem)
 static json_t *from_judge0(const Caller *caller, json_t *body, Problem *problem)
 {
     json_t *errors = json_object();
-    json_t *submission = submission_read(caller, body, field_get(body, "base64"), errors, problem);
+    NewJob job = { 0 };
+    bool checked = submission_read(caller, body, field_get(body, "base64"), &job, errors, problem);
     json_decref(errors);
-    return submission;
+    return checked ? job.request : NULL;
 }
 
 /* Judge0's submissions are checked as jobs, and there is no store here. */
