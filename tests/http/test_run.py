@@ -138,6 +138,18 @@ class RunTest(ServiceTest):
             result = self.run_code(code, stdin=stdin, limits=limits, engine=engine)
             self.assert_fields(result, status="ok", stdout="100000\n")
 
+    def test_what_the_library_holds_survives_collections_and_dead_classes_do_not(self):
+        code = (
+            "import collections.abc, json, random, sys\n"
+            "json.kept, sys.kept = [str(2**70)], {'a' * 9: (2.5e300,)}\n"
+            "random.random.__self__.__class__ = type('Mine', (random.Random,), {'n': 7})\n"
+            "for i in range(20000): type('C', (), {'weight': [i] * 1000})\n"
+            "print(json.kept, sys.kept, random.random.__self__.n)"
+        )
+        result = self.run_code(code, engine="native", limits={"memory_mb": 100, "cpu_ms": 30000})
+        expected = "['1180591620717411303424'] {'aaaaaaaaa': (2.5e+300,)} 7\n"
+        self.assert_fields(result, status="ok", stdout=expected)
+
     def test_large_input_and_output(self):
         text = "0123456789é\n" * 400_000
         result = self.run_code(

@@ -12,6 +12,7 @@ endforeach()
 # A collection at every allocation takes minutes, so most topics get one at every 101st.
 if(NOT CLOCHE_SANITIZE AND NOT CLOCHE_VM_CHECKED)
     add_test(NAME vm.collector.often COMMAND ${runner} run_scripts.py ${vm} --collect 101
+        --preload "collections.abc dataclasses enum json random re typing unittest"
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     add_test(NAME vm.collector.always
         COMMAND ${runner} run_scripts.py ${vm} --collect 1 scripts/language scripts/tracebacks

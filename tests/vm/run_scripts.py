@@ -86,11 +86,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--vm", default="build/cloche-python", help="the cloche-python to test")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--preload", default="", metavar="MODULES", help="as a zygote does")
     parser.add_argument("--collect", metavar="N", help="collect garbage at every Nth allocation")
     parser.add_argument("paths", nargs="*", type=Path, default=[Path(__file__).parent / "scripts"])
     options = parser.parse_args()
     scripts = [script for path in options.paths for script in scripts_under(path)]
     vm = [os.path.abspath(options.vm)]
+    vm += [f"--preload={name}" for name in options.preload.split()]
     vm += ["--collect", options.collect] if options.collect else []
     failed = 0
     with ThreadPoolExecutor(options.jobs) as pool:

@@ -67,14 +67,22 @@ void cloche_vm_set_limits(ClocheVm *vm, const ClocheLimits *limits)
 
 static bool preload(Vm *vm, void *name)
 {
-    bool loaded = library_module(vm, name) != VALUE_ERROR;
-    heap_prepare_for_forks(vm);
-    return loaded;
+    return library_module(vm, name) != VALUE_ERROR;
 }
 
 bool cloche_vm_preload(ClocheVm *vm, const char *module)
 {
     return library_has(module) && for_host(vm, preload, (void *)module);
+}
+
+static bool settle(Vm *vm, void *unused)
+{
+    return heap_settle(vm);
+}
+
+bool cloche_vm_settle(ClocheVm *vm)
+{
+    return for_host(vm, settle, NULL);
 }
 
 typedef struct FileRequest {

@@ -121,6 +121,9 @@ void cloche_vm_set_limits(ClocheVm *vm, const ClocheLimits *limits);
 /* Prepares a library module, so that importing it later is nearly free. It changes nothing that
  * a program can see, steps included. False if there is no such module. */
 bool cloche_vm_preload(ClocheVm *vm, const char *module);
+/* Call once after preloading. What the VM holds by then is never freed, which makes each later
+ * collection cheaper, and is laid out for forking. False if memory ran out. */
+bool cloche_vm_settle(ClocheVm *vm);
 
 /* Copies a file into the in-memory folder. `path` is relative. False when over a limit. */
 bool cloche_vm_add_file(ClocheVm *vm, const char *path, const void *data, size_t size);

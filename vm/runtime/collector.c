@@ -7,6 +7,7 @@
 #include "runtime/shape.h"
 
 enum {
+    GLANCE_WORDS = 64, /* of settled cells, looked over at a time */
     SLICE_WORDS = 512, /* traced at a time, so that a long array does not flood the mark stack */
     /* Below this many shapes no class is ever freed, so __subclasses__() cannot vary with timing.
      */
@@ -190,6 +191,77 @@ __attribute__((noinline, no_sanitize_address)) static void mark_c_stack(Vm *vm)
 #endif
 }
 
+/* Settled cells stay marked, and at first refer only to each other. So they need tracing only where
+ * a quick look finds a word that points beyond them. */
+
+/* False only if none of these words does. Written without branches, so that it is vectorised. */
+__attribute__((no_sanitize_address)) static inline bool
+may_point_outward(const Collector *collector, const Value *words)
+{
+    uintptr_t first = (uintptr_t)collector->base + ((size_t)collector->settled_pages << PAGE_SHIFT);
+    uintptr_t last = (uintptr_t)collector->base + HEAP_REGION_BYTES - 1, outside = UINTPTR_MAX;
+#pragma GCC unroll 8
+    for (int at = 0; at < GLANCE_WORDS; at++)
+        outside &= (words[at] - first) | (last - words[at]);
+    return outside >> 63 == 0;
+}
+
+static bool points_outward(const Collector *collector, Value word)
+{
+    size_t offset = word - (uintptr_t)collector->base, page = offset >> PAGE_SHIFT;
+    return offset < HEAP_REGION_BYTES &&
+           (page < SMALL_PAGES_MAX ? page >= collector->settled_pages
+                                   : page - SMALL_PAGES_MAX >= collector->settled_spans);
+}
+
+/* Whether the cells in this stretch must be traced. Untraced cells are dealt with here, since one
+ * may hold references that its owner's `trace` would mark, as a dict's entries do. */
+__attribute__((no_sanitize_address)) static bool needs_tracing(Vm *vm, CellKind kind,
+                                                               const char *start, size_t size)
+{
+    Collector *collector = vm->heap.collector;
+    /* An object names its shape by number, which matters once shapes can be freed. */
+    if (kind == CELL_LEAF || (kind == CELL_OBJECT && shapes_count(vm) >= SHAPES_KEPT_FOREVER))
+        return kind == CELL_OBJECT;
+    for (const Value *words = (const Value *)start; (const char *)words < start + size;
+         words += GLANCE_WORDS) {
+        if (!may_point_outward(collector, words))
+            continue;
+        for (int at = 0; at < GLANCE_WORDS; at++) {
+            if (!points_outward(collector, words[at]))
+                continue;
+            if (kind != CELL_BYTES)
+                return true;
+            mark_address(collector, words[at]);
+        }
+    }
+    return false;
+}
+
+static void mark_from_settled(Vm *vm)
+{
+    Collector *collector = vm->heap.collector;
+    for (const Page *page = collector->pages; page < collector->pages + collector->settled_pages;
+         page++) {
+        const char *start = page_start(collector, page);
+        if (!page->cell_size || !needs_tracing(vm, page->kind, start, PAGE_BYTES))
+            continue;
+        for (size_t at = 0; at + page->cell_size <= PAGE_BYTES; at += page->cell_size) {
+            if (bit_is_set(page->marked, at / HEAP_GRANULE))
+                push_cell(collector, start + at, page->kind,
+                          fence_distance(start + at, page->cell_size));
+        }
+        drain(vm);
+    }
+    for (uint32_t index = 0; index < collector->settled_spans;
+         index += collector->spans[index].pages) {
+        const Span *span = &collector->spans[index];
+        size_t size = (size_t)span->pages << PAGE_SHIFT;
+        if (span->in_use && needs_tracing(vm, span->kind, span_start(collector, index), size))
+            push_cell(collector, span_start(collector, index), span->kind, size);
+    }
+}
+
 static void forget_dead_subclasses(const Vm *vm, List *subclasses)
 {
     int64_t kept = 0;
@@ -231,7 +303,7 @@ void heap_collect(Vm *vm)
     collector->collections++;
     caches_flush(vm);
     memset(vm->heap.runs, 0, sizeof vm->heap.runs);
-    for (uint32_t index = 0; index < collector->page_count; index++)
+    for (uint32_t index = collector->settled_pages; index < collector->page_count; index++)
         memset(collector->pages[index].marked, 0, sizeof collector->pages[index].marked);
 
     collector->mark_top = collector->mark_stack;
@@ -239,12 +311,30 @@ void heap_collect(Vm *vm)
     mark_word(collector, from_object(collector->identities));
     mark_c_memory(vm, &vm->heap + 1, vm + 1);
     mark_c_stack(vm);
+    mark_from_settled(vm);
     drain(vm);
     mark_frames(vm);
 
     sweep_classes(vm);
     identities_sweep(vm);
     heap_sweep(vm);
+}
+
+bool heap_settle(Vm *vm)
+{
+    heap_collect(vm);
+    heap_close_pages(vm);
+    /* A settled list of subclasses would keep alive every class that joined it. */
+    for (uint32_t id = 1; id < shapes_count(vm); id++) {
+        Type *type = vm->shapes[id] ? vm->shapes[id]->type : NULL;
+        if (!type || type->shape != vm->shapes[id] || !type->subclasses)
+            continue;
+        List *copy = list_from(vm, type->subclasses->items, type->subclasses->length);
+        if (!copy)
+            return false;
+        type->subclasses = copy;
+    }
+    return true;
 }
 
 void heap_each_object(Vm *vm, void (*visit)(Vm *vm, Object *object, void *context), void *context)

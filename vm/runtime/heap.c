@@ -77,15 +77,29 @@ void heap_destroy(Vm *vm)
     (void)munmap(vm, vm->heap.collector->reservation_bytes);
 }
 
-void heap_prepare_for_forks(Vm *vm)
+/* Moves the small cells made so far onto huge pages, where the kernel gives them. A fork then
+ * copies one entry of the page table for each, and not 512. */
+static void collapse_pages(const Collector *collector)
 {
-    const Collector *collector = vm->heap.collector;
     size_t used = (size_t)collector->page_count << PAGE_SHIFT;
     size_t size = (used + HUGE_PAGE_BYTES / 2) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
     if (size == 0 || madvise(collector->base, size, MADV_HUGEPAGE) != 0)
         return;
     (void)madvise(collector->base, size, MADV_COLLAPSE);
     (void)madvise(collector->base, size, MADV_NOHUGEPAGE);
+}
+
+void heap_close_pages(Vm *vm)
+{
+    Collector *collector = vm->heap.collector;
+    collector->settled_pages = collector->page_count;
+    collector->settled_spans = collector->span_count;
+    collector->free_pages = NULL;
+    collector->first_gap = 0;
+    memset(collector->with_room, 0, sizeof collector->with_room);
+    for (uint32_t index = 0; index < collector->span_count; index += collector->spans[index].pages)
+        collector->spans[index].marked = collector->spans[index].in_use;
+    collapse_pages(collector);
 }
 
 void heap_set_limit(Vm *vm, size_t bytes)
@@ -303,7 +317,8 @@ static void *alloc_large(Collector *collector, CellKind kind, size_t size)
 static bool grow_in_place(Collector *collector, const char *cell, size_t size)
 {
     size_t offset = (size_t)(cell - collector->base);
-    if (offset < SMALL_REGION_BYTES || size > HEAP_REGION_BYTES - offset)
+    size_t settled = SMALL_REGION_BYTES + ((size_t)collector->settled_spans << PAGE_SHIFT);
+    if (offset < settled || size > HEAP_REGION_BYTES - offset)
         return false;
     uint32_t first = (uint32_t)((offset - SMALL_REGION_BYTES) >> PAGE_SHIFT);
     uint32_t end = first + collector->spans[first].pages;
@@ -428,7 +443,7 @@ static size_t sweep_pages(Collector *collector)
     size_t live = 0;
     collector->free_pages = NULL;
     memset(collector->with_room, 0, sizeof collector->with_room);
-    for (uint32_t index = collector->page_count; index-- > 0;) {
+    for (uint32_t index = collector->page_count; index-- > collector->settled_pages;) {
         Page *page = &collector->pages[index];
         Page **list = &collector->free_pages;
         if (page->cell_size) {
@@ -463,8 +478,8 @@ static size_t sweep_spans(Collector *collector)
 {
     size_t live = 0;
     uint32_t *link = &collector->first_gap;
-    uint32_t gap_start = 0;
-    for (uint32_t index = 0; index < collector->span_count;) {
+    uint32_t gap_start = collector->settled_spans;
+    for (uint32_t index = gap_start; index < collector->span_count;) {
         Span *span = &collector->spans[index];
         uint32_t pages = span->pages;
         if (span->marked) {

@@ -52,7 +52,8 @@ struct Collector {
     char *base;
     Page *pages;
     Span *spans;
-    uint32_t page_count, span_count; /* how far each region has been used */
+    uint32_t page_count, span_count;       /* how far each region has been used */
+    uint32_t settled_pages, settled_spans; /* cells before these stay marked: see heap_settle */
     Page *free_pages;
     Page *with_room[CELL_KIND_COUNT][HEAP_CLASS_COUNT];
     uint32_t first_gap; /* plus one */
@@ -105,9 +106,11 @@ static inline bool bit_is_set(const uint64_t *bitmap, size_t index)
 Vm *heap_create(void);
 void heap_destroy(Vm *vm);
 
-/* Moves the small cells made so far onto huge pages, where the kernel gives them. A fork then
- * copies one entry of the page table for each, and not 512. */
-void heap_prepare_for_forks(Vm *vm);
+/* Collects, and makes all that is left immortal. Later cells go on other pages, so that a
+ * collection need only look over these for pointers to those. False when memory ran out. */
+MUST_USE bool heap_settle(Vm *vm);
+/* The allocator's part of that, just after the collection. */
+void heap_close_pages(Vm *vm);
 
 /* Moves vm->stack_end so that `words` more fit above vm->stack_top. */
 MUST_USE bool heap_extend_stack(Vm *vm, size_t words);

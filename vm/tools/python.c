@@ -145,7 +145,7 @@ typedef struct Command {
     char **argv;
     ClocheProgram program;
     ClocheLimits limits;
-    bool shows_stats, has_no_packages;
+    bool shows_stats, has_no_packages, has_preloaded;
     int exit_code;
 } Command;
 
@@ -199,6 +199,7 @@ static void read_options(Command *command)
         case 'p':
             if (!cloche_vm_preload(vm, optarg))
                 fail("cannot load the module %s", optarg);
+            command->has_preloaded = true;
             break;
         case 'i':
             command->program.inspections = (unsigned)number_from(optarg);
@@ -240,6 +241,8 @@ static void *run(void *context)
     }
     program->args = (const char *const *)command->argv + optind;
     program->arg_count = (size_t)(command->argc - optind);
+    if (command->has_preloaded && !cloche_vm_settle(vm))
+        fail("out of memory");
     cloche_vm_set_limits(vm, &command->limits);
     cloche_vm_set_host(vm, &(ClocheHost){ NULL, write_output, read_input, read_clock, sleep_for,
                                           read_entropy,

@@ -136,6 +136,8 @@ static EngineFacts warm_up(const ZygoteSettings *zygote_settings, FileRules *rul
     installed_modules_scan();
     for (size_t i = 0; i < sizeof common_modules / sizeof *common_modules; i++)
         (void)cloche_vm_preload(vm, common_modules[i]);
+    if (!cloche_vm_settle(vm))
+        zygote_fail("cannot create the VM: out of memory");
     return (EngineFacts){ PYTHON_VERSION, list_modules(), CLOCHE_STEPS_VERSION, native_policy() };
 }
 

@@ -179,6 +179,7 @@ START_TEST(steps_are_exact_whatever_the_host_does)
         ck_assert_msg(cloche_vm_preload(other.vm, cloche_vm_module_name(i)), "%s does not load",
                       cloche_vm_module_name(i));
     ck_assert(!cloche_vm_preload(other.vm, "socket"));
+    ck_assert(cloche_vm_settle(other.vm));
     const ClocheResult *result = finish(&other, library_user);
     ck_assert_uint_eq(result->steps, expected->steps);
     ck_assert_int_eq(result->outcome, CLOCHE_EXCEPTION);
