@@ -142,7 +142,8 @@ class DescriptorTest(MishapTest):
         self.start()
         self.expect_both_engines_to_work()
         limits = resource.prlimit(self.daemon.process.pid, resource.RLIMIT_NOFILE)
-        resource.prlimit(self.daemon.process.pid, resource.RLIMIT_NOFILE, (3 + 16, limits[1]))
+        # These four are never closed, so none comes free; and poll() may watch no more than that.
+        resource.prlimit(self.daemon.process.pid, resource.RLIMIT_NOFILE, (4, limits[1]))
         code = "import time; time.sleep(0.05); print(1)"
         for _ in range(20):
             reply = self.client.post("/v1/run", {"code": code, "engine": "cpython"})
