@@ -181,6 +181,15 @@ class PackageTest(ClassTest):
             ("several", custom, {"output_validators/a/a.py": "", "output_validators/b/b.py": ""}),
             ("gives scores", SCORING, {"output_validator/v.py": "open('score.txt')"}),
             ("is missing", custom, {}),
+            (
+                "break after data/sample",
+                "type: scoring",
+                {
+                    "data/sample/testdata.yaml": "grader_flags: accept_if_any_accepted",
+                    "data/sample/1.in": "1",
+                    "data/sample/1.ans": "1",
+                },
+            ),
             ("must say validation", "", {"output_validators/v.cpp": ""}),
             ("validation: interactive", custom + " interactive", {}),
             ("type multi-pass", TIMED + "type: [scoring, multi-pass]", {}),

@@ -109,9 +109,10 @@ static bool read_grader(Package *package, const json_t *group, Grader *grader)
 }
 
 typedef struct {
-    double score;  /* if all is accepted */
-    bool is_whole; /* it earns all of that or nothing */
-    bool can_fail; /* one failure fails it, which may stop the group above */
+    double score;   /* if all is accepted */
+    bool is_whole;  /* it earns all of that or nothing */
+    bool can_fail;  /* one failure fails it, which may stop the group above */
+    bool is_fickle; /* some failures fail it and some do not, which `requires` cannot say */
 } Worth;
 
 static bool score_legacy(Package *package, const json_t *item, double accept_score, double scale,
@@ -136,6 +137,11 @@ static bool score_items(Package *package, const json_t *group, const Grader *gra
             (grader->breaks && !total->is_whole && worth.can_fail &&
              !collect_groups(package, item, before)))
             return false;
+        if (worth.is_fickle && grader->breaks && i + 1 < json_array_size(items))
+            return cannot_honour(package,
+                                 "on_reject: break after data/%s, which accepts some failures",
+                                 name_of(item));
+        total->is_fickle |= total->can_fail && (worth.is_fickle || !worth.can_fail);
         if (is_least && !worth.is_whole)
             return cannot_honour(package, "min over the partial scores of data/%s", name_of(item));
         if (!is_least || is_first || worth.score < total->score)
@@ -166,6 +172,7 @@ static bool score_legacy(Package *package, const json_t *item, double accept_sco
         .is_whole =
             strcmp(grader.mode, "min") == 0 || (is_strict && grader.breaks && has_only_cases),
         .can_fail = is_strict,
+        .is_fickle = grader.accepts_any && !grader.always_accepts,
     };
     if (strcmp(grader.mode, "avg") == 0) {
         if (grader.breaks && !worth->is_whole)
