@@ -6,6 +6,7 @@
 #include "host/state.h"
 #include "runtime/pages.h"
 #include "runtime/runtime.h"
+#include "runtime/shape.h"
 
 /* Work for the host is not the program's, so it costs no steps and leaves no error behind. */
 typedef struct Errand {
@@ -77,6 +78,12 @@ bool cloche_vm_preload(ClocheVm *vm, const char *module)
 
 static bool settle(Vm *vm, void *unused)
 {
+    /* Each run would otherwise fill in the methods of the types that it uses. */
+    for (uint32_t id = 1; id < shapes_count(vm); id++) {
+        Type *type = vm->shapes[id] ? vm->shapes[id]->type : NULL;
+        if (type && !type_is_subtype(type, vm->types[EXC_BASE_EXCEPTION]) && !type_dict(vm, type))
+            return false;
+    }
     return heap_settle(vm);
 }
 
