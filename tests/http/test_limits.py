@@ -82,6 +82,8 @@ class LimitsTest(ServiceTest):
 
     def test_nesting_in_a_program(self):
         for engine in ("native", "cpython"):
+            if self.run_code("", engine=engine)["python"] != "3.11":
+                continue  # A later CPython has bounds of its own.
             for source, most in (
                 (lambda n: nested("[", "]", n), 200),
                 (lambda n: "".join(" " * i + "while 0:\n" for i in range(n)) + " " * n + "0", 20),

@@ -14,6 +14,14 @@ PATIENT = {"run_timeout": 30000}
 class PistonTest(ServiceTest):
     settings = ""
 
+    @classmethod
+    def setUpClass(cls):
+        """These tests want one runtime, and a CPython newer than native makes a second."""
+        super().setUpClass()
+        if len(cls.client.get("/api/v2/runtimes").json()) > 1:
+            cls.settings = "[pool]\nengines = cpython"
+            super().setUpClass()
+
     def post(self, code="", **fields):
         request = {"language": "python", "version": "*", "files": [{"content": code}]}
         return self.client.post("/api/v2/execute", {**request, **PATIENT, **fields})

@@ -126,7 +126,8 @@ class RefusalTest(ServiceTest):
                 with connection.makefile("rb") as replies:
                     text = replies.read()
             self.assertEqual(re.findall(rb"HTTP/1.1 (\d+)", text), [b"400"], headers)
-            self.assertIn(b"length is unclear", text)
+            # libmicrohttpd 1.0 refuses some of them itself, in HTML.
+            self.assertRegex(text, rb"length is unclear|<html>")
 
     def test_headers_are_bounded(self):
         self.assertIn(b" 431 ", self.raw(b"GET / HTTP/1.1\r\nHost: %b\r\n\r\n" % (b"x" * 33000)))
