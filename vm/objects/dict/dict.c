@@ -230,6 +230,10 @@ static Value dict_popitem(Vm *vm, Value self, Args args)
     if (dict->length == 0)
         return vm_raise(vm, EXC_KEY_ERROR, "popitem(): dictionary is empty");
     DictEntry entry = dict_take(vm, dict, dict_last(dict));
+    /* As in CPython, the next key takes its place, which an iterator can tell. See dict_last. */
+    dict->used--;
+    dict->capacity--;
+    dict->first = dict->first < dict->used ? dict->first : dict->used;
     return pair_new(vm, entry.key, entry.value);
 }
 

@@ -95,3 +95,15 @@ for wrap in lambda x: [x], lambda x: (x,), lambda x: {0: x}, lambda x: deque([x]
             action()
         except RecursionError:
             print("too deep")
+
+# A key added after popitem takes the place of the one that was popped.
+for size in 1, 2, 5, 6, 11:
+    table, seen = dict.fromkeys(range(size)), []
+    try:
+        for key in table:
+            seen.append(key)
+            table.popitem()
+            table[-len(seen)] = key
+    except RuntimeError as error:
+        print(error)
+    print(seen, table, table.copy(), list(reversed(table)))
