@@ -6,7 +6,7 @@ target_link_libraries(vm_faults PRIVATE cloche_vm cloche_vm_internal)
 target_link_options(vm_faults PRIVATE LINKER:--wrap=heap_alloc_slow,--wrap=heap_grow)
 
 file(GLOB scripts CONFIGURE_DEPENDS ../vm/scripts/language/*.py ../vm/scripts/tracebacks/*.py)
-add_test(NAME faults.vm COMMAND vm_faults --depth 1 ${scripts})
+add_test(NAME faults.vm COMMAND vm_faults --depth 2 ${scripts})
 
 add_executable(cloche-faulty failing_malloc.c "${PROJECT_SOURCE_DIR}/server/cli/main.c")
 target_link_libraries(cloche-faulty PRIVATE cloche_server)

@@ -9,6 +9,7 @@
 
 #include "host/state.h"
 #include "runtime/error.h"
+#include "runtime/fences.h"
 #include "runtime/pages.h"
 #include "runtime/stress.h"
 #include "tools/support.h"
@@ -20,7 +21,8 @@ static const char usage[] =
 
 enum {
     DEPTH_MAX = 32,
-    OWN_FRAMES = 2,
+    /* The sanitizer has a backtrace() of its own in front. */
+    OWN_FRAMES = FENCE_BYTES > 0 ? 3 : 2,
     CHAINS_MAX = 1 << 22,
     COPY_SECONDS = 120,
     SHOWN_FRAMES = 12,
