@@ -7,6 +7,8 @@ target_link_options(vm_faults PRIVATE LINKER:--wrap=heap_alloc_slow,--wrap=heap_
 
 file(GLOB scripts CONFIGURE_DEPENDS ../vm/scripts/language/*.py ../vm/scripts/tracebacks/*.py)
 add_test(NAME faults.vm COMMAND vm_faults --depth 2 ${scripts})
+add_test(NAME faults.inspections COMMAND vm_faults --depth 2 --inspect 31 --steps 3000
+                                         "${PROJECT_SOURCE_DIR}/tests/vm/inspected/calls.py")
 
 add_executable(cloche-faulty failing_malloc.c "${PROJECT_SOURCE_DIR}/server/cli/main.c")
 target_link_libraries(cloche-faulty PRIVATE cloche_server)
@@ -19,4 +21,4 @@ set_target_properties(cloche-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJE
 add_test(NAME faults.daemon
          COMMAND "${CLOCHE_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/daemon_faults.py" --every 11)
 set_tests_properties(faults.daemon PROPERTIES ENVIRONMENT "CLOCHE=$<TARGET_FILE:cloche-faulty>")
-set_tests_properties(faults.vm faults.daemon PROPERTIES TIMEOUT 600)
+set_tests_properties(faults.vm faults.inspections faults.daemon PROPERTIES TIMEOUT 600)

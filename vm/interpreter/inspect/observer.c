@@ -19,15 +19,14 @@ bool observer_start(Vm *vm, unsigned inspections)
     observer->inspections = inspections;
     observer->running = &observer->outside;
     vm->observer = observer;
-    if ((inspections & TRACES) && !trace_start(vm))
-        return false;
+    bool started = !(inspections & TRACES) || trace_start(vm);
     /* Twice, so that this count includes a census, as the one at the end will. */
-    for (int taken = 0; (inspections & CLOCHE_INSPECT_PROFILE) && taken < 2; taken++) {
-        if (!(roots->census = heap_census(vm)))
-            return false;
-    }
+    for (int taken = 0; started && (inspections & CLOCHE_INSPECT_PROFILE) && taken < 2; taken++)
+        started = (roots->census = heap_census(vm));
     observer->collections_before = vm->heap.collector->collections;
-    return true;
+    if (!started) /* it has nothing to report from */
+        vm->observer = NULL;
+    return started;
 }
 
 /* Whether it is from one of the files that the inspections are about. */
