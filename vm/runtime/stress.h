@@ -3,7 +3,8 @@
 #include "runtime/value.h"
 
 /* Collects at every `interval`th allocation, and overwrites what is freed. 0 turns it off.
- * Under AddressSanitizer it also fences off the end of each small cell, and cells that are freed. */
+ * Under AddressSanitizer it also fences off the end of each small cell, and cells that are freed.
+ */
 void heap_collect_every(Vm *vm, uint64_t interval);
 
 /* Makes the `count`th allocation from now fail, as if the memory limit were reached. */
