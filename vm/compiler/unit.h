@@ -5,12 +5,14 @@
 #include <stdarg.h>
 
 /* Returns zero (NULL, false) from the enclosing function when `result` is; else yields it. */
-#define TRY(...) \
+#define TRY(...) TRY_NUMBERED(__COUNTER__, __VA_ARGS__)
+#define TRY_NUMBERED(number, ...) TRY_NAMED(number, __VA_ARGS__) /* so that uses can nest */
+#define TRY_NAMED(number, ...) \
     ({ \
-        __auto_type result_ = (__VA_ARGS__); \
-        if (!result_) \
+        __auto_type result_##number = (__VA_ARGS__); \
+        if (!result_##number) \
             return 0; \
-        result_; \
+        result_##number; \
     })
 
 /* Lines count from 1. Columns are UTF-8 byte offsets from 0; the end is exclusive. */

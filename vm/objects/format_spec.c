@@ -121,10 +121,11 @@ static inline int64_t take_digits(const char **at)
  * was, for any other. */
 static bool read_simple(const Str *text, FormatSpec *spec)
 {
-    if (!str_is_ascii(text) || (uint64_t)text->length > 8)
+    if (!str_is_ascii(text) || text->length == 0 || text->length > 8)
         return false;
     char copy[9] = { 0 };
-    copy_bytes(copy, text->data, (size_t)text->length);
+    uint64_t word = str_word(text, 0) & UINT64_MAX >> (8 - text->length) * 8;
+    memcpy(copy, &word, sizeof word);
     const char *at = copy;
     FormatSpec read = *spec;
     if (is_alignment((uint32_t)at[0]) && at[1] != '0') {
