@@ -5,7 +5,6 @@ contender that fails on a program, or prints something else than CPython does, g
 """
 
 import argparse
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -13,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from chart import chart
-from runners import Cloche, Cost, Runner, interpreter
+from runners import Cloche, Cost, Runner, interpreter, starts
 from scaling import SCALING, SMALL_N
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "programs"
@@ -105,9 +104,7 @@ def main() -> None:
     programs = [p for path in options.paths for p in sorted(path.glob("*.py")) or [path]]
 
     newest = [f"python3.{minor}" for minor in range(30, sys.version_info.minor, -1)]
-    installed = [
-        next(filter(shutil.which, names), "") for names in (["pypy3"], newest, ["micropython"])
-    ]
+    installed = [next(filter(starts, names), "") for names in (["pypy3"], newest, ["micropython"])]
     others = [] if options.alone else options.beside or [name for name in installed if name]
     runners: list[Runner] = [interpreter(sys.executable), Cloche(), *map(interpreter, others)]
     if options.inspections:

@@ -77,6 +77,12 @@ class Interpreter:
 Runner = Cloche | Interpreter
 
 
+def starts(program: str) -> bool:
+    """A version manager's stand-in is on PATH whether or not it does."""
+    path = shutil.which(program)
+    return bool(path and subprocess.run([path, "-c", ""], capture_output=True).returncode == 0)
+
+
 def interpreter(program: str) -> Interpreter:
     """Names it as it names itself."""
     path = shutil.which(program) or sys.exit(f"there is no {program}")
