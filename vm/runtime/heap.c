@@ -93,7 +93,9 @@ void heap_close_pages(Vm *vm)
 {
     Collector *collector = vm->heap.collector;
     collector->settled_pages = collector->page_count;
-    collector->settled_spans = collector->span_count;
+    /* Stale words may point wherever cells have been, and would keep a new one there alive. */
+    collector->spans[collector->span_count].pages = collector->most_spans - collector->span_count;
+    collector->settled_spans = collector->span_count = collector->most_spans;
     collector->free_pages = NULL;
     collector->first_gap = 0;
     memset(collector->with_room, 0, sizeof collector->with_room);
@@ -276,6 +278,8 @@ static void claim_pages(Collector *collector, uint32_t first, uint32_t from, uin
     collector->large_allocated += (size_t)(limit - from) << PAGE_SHIFT;
     if (limit > collector->span_count)
         collector->span_count = limit;
+    if (limit > collector->most_spans)
+        collector->most_spans = limit;
 }
 
 /* Takes `pages` from the front of the gap that `link` names. */
