@@ -61,9 +61,13 @@ static inline void profile_pass(Vm *vm, Probe *probe, Value *saved)
     observer->steps_accounted = steps + probe->block_cost;
     if (UNLIKELY(steps >= observer->next_sample))
         profile_sample(vm, steps);
-    if (probe->events & PROBE_ENTER)
-        *saved = from_object(observer->running) | 1;
-    observer->running = probe->events & PROBE_LEAVE ? (Probe *)as_object(*saved - 1) : probe;
+    if (UNLIKELY(probe->events & (PROBE_ENTER | PROBE_LEAVE))) {
+        if (probe->events & PROBE_ENTER)
+            *saved = from_object(observer->running) | 1;
+        if (probe->events & PROBE_LEAVE)
+            probe = (Probe *)as_object(*saved - 1);
+    }
+    observer->running = probe;
 }
 
 /* The interpreter's calls, for a frame whose executable `is_followed`. False after an error. */
