@@ -295,6 +295,39 @@ static void shrink_gap(Collector *collector, uint32_t *link, uint32_t pages)
     *link += pages;
 }
 
+/* Gathers neighbouring pages so that they go back to the kernel in one call. */
+typedef struct Release {
+    char *start, *end;
+} Release;
+
+static void release_page(Release *release, char *page)
+{
+    if (page != release->end) {
+        size_t size = (size_t)(release->end - release->start);
+        /* The pages are taken to be zero from now on, whether or not the kernel took them. */
+        if (size && madvise(release->start, size, MADV_DONTNEED) != 0)
+            memset(release->start, 0, size);
+        release->start = page;
+    }
+    release->end = page ? page + PAGE_BYTES : NULL;
+}
+
+/* A cell that fits no gap takes new memory, so up to as much of the gaps' goes back. */
+static void release_gaps(Collector *collector, uint32_t pages)
+{
+    Release release = { 0 };
+    for (uint32_t gap = collector->first_gap; gap && pages;
+         gap = collector->spans[gap - 1].next_gap) {
+        uint32_t end = gap - 1 + collector->spans[gap - 1].pages;
+        for (uint32_t index = gap - 1; index < end && pages; index++, pages--) {
+            if (collector->spans[index].dirty)
+                release_page(&release, span_start(collector, index));
+            collector->spans[index].dirty = false;
+        }
+    }
+    release_page(&release, NULL);
+}
+
 static void *alloc_large(Collector *collector, CellKind kind, size_t size)
 {
     size_t bytes = round_up(size, PAGE_BYTES);
@@ -313,6 +346,8 @@ static void *alloc_large(Collector *collector, CellKind kind, size_t size)
         return NULL;
     if (in_gap)
         shrink_gap(collector, link, pages);
+    else if (bytes >= ALLOWANCE_MIN)
+        release_gaps(collector, pages);
     claim_pages(collector, first, first, first + pages);
     collector->spans[first].kind = (uint8_t)kind;
     return span_start(collector, first);
@@ -507,23 +542,6 @@ static size_t sweep_spans(Collector *collector)
     *link = 0;
     collector->span_count = gap_start;
     return live;
-}
-
-/* Gathers neighbouring pages so that they go back to the kernel in one call. */
-typedef struct Release {
-    char *start, *end;
-} Release;
-
-static void release_page(Release *release, char *page)
-{
-    if (page != release->end) {
-        size_t size = (size_t)(release->end - release->start);
-        /* The pages are taken to be zero from now on, whether or not the kernel took them. */
-        if (size && madvise(release->start, size, MADV_DONTNEED) != 0)
-            memset(release->start, 0, size);
-        release->start = page;
-    }
-    release->end = page ? page + PAGE_BYTES : NULL;
 }
 
 /* Keeps as much free memory as will soon be needed again, so that what the kernel counts stays
