@@ -54,12 +54,23 @@ static void now_ms(sqlite3_context *context, int count, sqlite3_value **values)
     sqlite3_result_int64(context, clock_unix_ms());
 }
 
+/* When connections put a new file in WAL mode at once, SQLite refuses one without waiting. */
+static int set_pragmas(sqlite3 *db)
+{
+    int64_t deadline = clock_steady_ms() + DB_TIMEOUT_MS;
+    int status;
+    while ((status = sqlite3_exec(db, pragmas, NULL, NULL, NULL)) == SQLITE_BUSY &&
+           clock_steady_ms() < deadline)
+        sqlite3_sleep(2);
+    return status;
+}
+
 static void *connect_to(const char *path, char *error)
 {
     sqlite3 *db = NULL;
     create_private(path);
     if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) ||
-        sqlite3_busy_timeout(db, DB_TIMEOUT_MS) || sqlite3_exec(db, pragmas, NULL, NULL, NULL) ||
+        sqlite3_busy_timeout(db, DB_TIMEOUT_MS) || set_pragmas(db) ||
         sqlite3_create_function(db, "now_ms", 0, SQLITE_UTF8, NULL, now_ms, NULL, NULL)) {
         snprintf(error, DB_ERROR_SIZE, "jobs.store %.150s: %s", path, sqlite3_errmsg(db));
         sqlite3_close(db);

@@ -1,6 +1,7 @@
 """The routes of /v1/jobs, on SQLite and on PostgreSQL."""
 
 import signal
+import sqlite3
 import time
 import unittest
 import uuid
@@ -174,6 +175,18 @@ class SqliteJobsTest(ServiceTest):
         job = self.job(job_id)
         self.assert_fields(job, state="failed", attempts=2, result=None)
         self.assertIn("jobs.max_attempts", job["error"])
+
+
+class NewStoreTest(ServiceTest):
+    def test_a_job_waits_for_another_connection_that_is_setting_up_the_file(self):
+        path = self.folder() / "jobs.db"
+        other = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self.addCleanup(other.close)
+        other.execute("BEGIN IMMEDIATE")
+        released = self.in_background(lambda: (time.sleep(1), other.execute("ROLLBACK")))
+        self.addCleanup(released.result)
+        self.start("", "--jobs.store", str(path))
+        self.assertEqual(self.job(self.submit("print(1)"))["result"]["stdout"], "1\n")
 
 
 class PostgresJobsTest(OnPostgres, SqliteJobsTest):
