@@ -53,7 +53,7 @@ struct Collector {
     Page *pages;
     Span *spans;
     uint32_t page_count, span_count;       /* how far each region has been used */
-    uint32_t most_spans; /* the greatest span_count so far */
+    uint32_t most_spans;                   /* the greatest span_count so far */
     uint32_t settled_pages, settled_spans; /* cells before these stay marked: see heap_settle */
     Page *free_pages;
     Page *with_room[CELL_KIND_COUNT][HEAP_CLASS_COUNT];
