@@ -36,6 +36,22 @@ json_t *json_base64(const void *data, size_t size)
     return string;
 }
 
+bool take_line(Bytes *rest, Bytes *line)
+{
+    *line = (Bytes){ rest->data, 0 };
+    if (rest->size == 0)
+        return false;
+    const char *data = rest->data;
+    size_t size = 0;
+    while (size < rest->size && data[size] != '\n' && data[size] != '\r')
+        size++;
+    size_t taken = size + (size < rest->size);
+    taken += taken < rest->size && data[size] == '\r' && data[taken] == '\n';
+    line->size = size;
+    *rest = (Bytes){ data + taken, rest->size - taken };
+    return true;
+}
+
 bool is_utf8(const char *data, size_t size)
 {
     return size == 0 || !u8_check((const uint8_t *)data, size);

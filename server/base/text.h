@@ -1,4 +1,4 @@
-/* Bytes as text and back: base64, UTF-8 and random names. */
+/* Bytes as text and back: base64, UTF-8, lines and random names. */
 #pragma once
 #include <jansson.h>
 #include <stdbool.h>
@@ -20,6 +20,9 @@ char *base64_decode(const char *text, size_t length, size_t *size);
 json_t *json_base64(const void *data, size_t size);
 json_t *json_text(const char *data, size_t size); /* with U+FFFD for what is not UTF-8 */
 json_t *json_c_text(const char *text);            /* the same; JSON null for NULL */
+
+/* Takes the next line, without its LF, CRLF or CR. False at the end, with `line` empty. */
+bool take_line(Bytes *rest, Bytes *line);
 
 bool is_utf8(const char *data, size_t size);
 

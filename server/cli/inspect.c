@@ -18,8 +18,8 @@ const char *inspection_of_option(const char *option)
 
 static void write_lines(FILE *out, const char *text)
 {
-    for (Bytes rest = bytes_of(text); rest.size; fputc('\n', out))
-        write_for_terminal(out, next_line(&rest));
+    for (Bytes rest = bytes_of(text), line; take_line(&rest, &line); fputc('\n', out))
+        write_for_terminal(out, line);
 }
 
 bool listing_show(FILE *out, const RunResult *result)

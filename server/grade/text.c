@@ -76,18 +76,6 @@ Bytes clip(Bytes text, size_t size)
     return bytes_before(text, size);
 }
 
-bool take_line(Bytes *rest, Bytes *line)
-{
-    size_t size = 0;
-    while (size < rest->size && rest->data[size] != '\n' && rest->data[size] != '\r')
-        size++;
-    bool found = rest->size > 0;
-    *line = bytes_before(*rest, size);
-    *rest = bytes_after(*rest, size);
-    *rest = bytes_after(*rest, bytes_start_with(*rest, "\r\n") ? 2 : 1);
-    return found;
-}
-
 bool take_word(Bytes *rest, Bytes *word)
 {
     *rest = trim_start(*rest);

@@ -3,7 +3,6 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "sandbox/bytes.h"
 #include "server/base/text.h"
 
 /* What follows the first `count` bytes, and those bytes; of fewer if there are fewer. */
@@ -21,8 +20,7 @@ Bytes trim(Bytes text);
 /* At most `size` bytes from the start, not ending inside a character. */
 Bytes clip(Bytes text, size_t size);
 
-/* Each takes the next line, without its LF, CRLF or CR, or the next word. False at the end. */
-bool take_line(Bytes *rest, Bytes *line);
+/* Takes the next word. False at the end. */
 bool take_word(Bytes *rest, Bytes *word);
 
 /* Takes what precedes `separator`, and that too; or all, which leaves `rest->data` NULL. */

@@ -3,7 +3,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "sandbox/bytes.h"
+#include "server/base/text.h"
 
 /* 0 if absent. */
 static inline long long row_number(const json_t *row, const char *name)
@@ -17,9 +17,6 @@ static inline const char *row_text(const json_t *row, const char *name)
     const char *text = json_string_value(json_object_get(row, name));
     return text ? text : "";
 }
-
-/* Takes the first line off `text`, and returns it without its end. */
-Bytes next_line(Bytes *text);
 
 /* With every control character but a tab replaced, so that it stays text on one line. */
 void write_for_terminal(FILE *out, Bytes text);

@@ -37,7 +37,9 @@ static void show_sources(FILE *out, const json_t *rows, const Job *job, const ch
             margin(out, is_here ? row : NULL, context);
             at += is_here;
             fprintf(out, " %5lld  ", line);
-            write_for_terminal(out, next_line(&source));
+            Bytes text;
+            take_line(&source, &text);
+            write_for_terminal(out, text);
             fputc('\n', out);
         }
         while (at < json_array_size(rows) &&

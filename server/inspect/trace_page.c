@@ -170,7 +170,7 @@ static void write_line(Page *page, const json_t *event)
     Bytes source = job_source(page->job, row_text(event, "file")), text = { "", 0 };
     long long line = row_number(event, "line");
     for (long long at = 0; at < line && source.size; at++)
-        text = next_line(&source);
+        take_line(&source, &text);
     fprintf(page->out, "<p><i>%lld</i>", line);
     write_html(page->out, (Bytes){ text.data, text.size < SOURCE_MAX ? text.size : SOURCE_MAX });
     fputc('\n', page->out);

@@ -129,7 +129,7 @@ static Bytes without_trailing_space(Bytes text)
     return text;
 }
 
-static Bytes take_line(Bytes *text)
+static Bytes take_trimmed_line(Bytes *text)
 {
     const char *end = memchr(text->data, '\n', text->size);
     Bytes line = { text->data, end ? (size_t)(end - text->data) + 1 : text->size };
@@ -145,7 +145,7 @@ static bool outputs_match(Bytes expected, Bytes actual)
     expected = without_trailing_space(expected);
     actual = without_trailing_space(actual);
     while (expected.size && actual.size)
-        if (!bytes_equal(take_line(&expected), take_line(&actual)))
+        if (!bytes_equal(take_trimmed_line(&expected), take_trimmed_line(&actual)))
             return false;
     return expected.size == actual.size;
 }
